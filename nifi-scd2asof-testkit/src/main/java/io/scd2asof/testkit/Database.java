@@ -1,0 +1,71 @@
+package io.scd2asof.testkit;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach one database, with shortcuts for setting it up and looking into it. */
+public record Database(Engine engine, String url, String user, String password) {
+    public String driverClass() {
+        return driver().getName();
+    }
+
+    public Path driverJar() {
+        return Machine.jarOf(driver());
+    }
+
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(url, user, password);
+    }
+
+    /** Runs the statements in order on one connection, committing each. */
+    public void execute(String... sql) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            for (String each : sql) {
+                statement.execute(each);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    /** The rows of a query, each value as the driver prints it. */
+    public List<List<@Nullable String>> query(String sql) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            List<List<@Nullable String>> rows = new ArrayList<>();
+            while (result.next()) {
+                List<@Nullable String> row = new ArrayList<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    row.add(result.getString(column));
+                }
+                rows.add(row);
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return url;
+    }
+
+    private Class<? extends Driver> driver() {
+        try {
+            return DriverManager.getDriver(url).getClass();
+        } catch (SQLException e) {
+            throw new IllegalStateException("No driver takes " + url, e);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.scd2asof.testkit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+record PostgresLauncher(Path folder, int port, String password) implements Launcher {
+    /** PostgreSQL refuses to run as root, so root runs it as this user. */
+    private static final String UNPRIVILEGED = "nobody";
+
+    @Override
+    public void initialize() throws IOException {
+        Path passwordFile = Files.writeString(folder.resolve("password"), password);
+        if (Machine.isRoot()) {
+            Machine.run(folder, List.of("chown", "-R", UNPRIVILEGED, folder.toString()));
+        }
+        // SCRAM would spend milliseconds on each of the tests' many connections.
+        Machine.run(
+                folder,
+                program(
+                        "initdb",
+                        "--username=" + USER,
+                        "--pwfile=" + passwordFile,
+                        "--auth=md5",
+                        "--encoding=UTF8",
+                        "--no-locale",
+                        "--no-sync"));
+    }
+
+    @Override
+    public List<String> command(boolean durable) {
+        List<String> command = program(
+                "postgres", "--listen_addresses=" + Machine.LOOPBACK, "--port=" + port, "--unix_socket_directories=");
+        if (!durable) {
+            command.addAll(List.of("--fsync=off", "--full_page_writes=off"));
+        }
+        return command;
+    }
+
+    /** A plain SIGTERM would wait for every client to leave. */
+    @Override
+    public void shutDown(Process server) throws IOException {
+        Machine.run(folder, program("pg_ctl", "stop", "--mode=fast", "--no-wait"));
+    }
+
+    @Override
+    public String firstDatabase() {
+        return "postgres";
+    }
+
+    @Override
+    public String url(String database) {
+        return "jdbc:postgresql://%s:%d/%s".formatted(Machine.LOOPBACK, port, database);
+    }
+
+    private List<String> program(String name, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (Machine.isRoot()) {
+            command.addAll(List.of("setpriv", "--reuid=" + UNPRIVILEGED, "--regid=65534", "--clear-groups"));
+        }
+        command.addAll(List.of(
+                Machine.program(name, "postgresql").toString(),
+                "-D",
+                folder.resolve("data").toString()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}
