@@ -1,0 +1,13 @@
+package io.scd2asof.format;
+
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+
+/** A configured format, shared by threads. Facts, history files and loads are all read through it. */
+public interface Format {
+    /** The largest row, in bytes. A longer one is most likely an unclosed quote or bracket, and is refused. */
+    int LARGEST_ROW = 32 << 20;
+
+    /** Starts reading. A selected column that the content lacks fails here or, with no header, by the end. */
+    RowReader open(Content content, Selection selection) throws IOException;
+}

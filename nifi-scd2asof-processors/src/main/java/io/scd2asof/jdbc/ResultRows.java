@@ -1,0 +1,110 @@
+package io.scd2asof.jdbc;
+
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.Names;
+import io.scd2asof.value.Rows;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** A query's rows as cells. An {@link IOException} from here has the {@link SQLException} as its cause. */
+public final class ResultRows implements Rows {
+    private static final int FETCH_SIZE = 10_000;
+    private static final int BATCH_BYTES = 4 << 20;
+
+    private final Statement statement;
+    private final ResultSet result;
+    private final Cells[] cells;
+    private final SqlColumn.Reader[] readers;
+    private long rowsBefore;
+    private int size;
+    private boolean ended;
+
+    /** Takes over the statement, whose result begins with {@link Table#selectList} of the columns. */
+    public ResultRows(Statement statement, ResultSet result, Dialect dialect, List<SqlColumn> columns)
+            throws SQLException {
+        this.statement = statement;
+        // NiFi wraps a pool's results in a reflective proxy that costs more than reading the value.
+        this.result = result.isWrapperFor(ResultSet.class) ? result.unwrap(ResultSet.class) : result;
+        this.cells = columns.stream().map(c -> new Cells(c.name(), c.type())).toArray(Cells[]::new);
+        this.readers = columns.stream().map(c -> c.reader(dialect)).toArray(SqlColumn.Reader[]::new);
+    }
+
+    /** Streams the rows that meet a {@link Table#condition}. The connection must be in a {@link Transaction}. */
+    public static ResultRows scan(Connection connection, Table table, List<SqlColumn> columns, String condition)
+            throws SQLException {
+        Statement statement = connection.createStatement();
+        try {
+            // MySQL's driver streams only with this value, and MariaDB's refuses it.
+            boolean mysql = connection.getMetaData().getDriverName().startsWith("MySQL");
+            statement.setFetchSize(mysql ? Integer.MIN_VALUE : FETCH_SIZE);
+            statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
+            String query = "SELECT " + table.selectList(columns) + " FROM "
+                    + table.name().sql() + " WHERE " + condition;
+            return new ResultRows(statement, statement.executeQuery(query), table.dialect(), columns);
+        } catch (SQLException | RuntimeException e) {
+            try (statement) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public int next() throws IOException {
+        rowsBefore += size;
+        size = 0;
+        for (Cells column : cells) {
+            column.clear();
+        }
+        try {
+            for (long bytes = 0; !ended && size < BATCH && bytes < BATCH_BYTES; ) {
+                ended = !result.next();
+                if (!ended) {
+                    bytes = readRow();
+                }
+            }
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return size;
+    }
+
+    /** Gives the bytes that the batch now holds. */
+    private long readRow() throws SQLException {
+        long bytes = 0;
+        for (int i = 0; i < cells.length; i++) {
+            readers[i].read(result, i + 1, cells[i]);
+            bytes += cells[i].end(size);
+        }
+        size++;
+        return bytes;
+    }
+
+    @Override
+    public Cells column(String selectedName) {
+        return cells[
+                Names.require(selectedName, columns().stream().map(Cells::name).toList(), "the query")];
+    }
+
+    @Override
+    public List<Cells> columns() {
+        return List.of(cells);
+    }
+
+    @Override
+    public String locate(int row) {
+        return "row " + (rowsBefore + row + 1);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            statement.close();
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

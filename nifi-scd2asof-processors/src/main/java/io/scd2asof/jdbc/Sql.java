@@ -1,0 +1,56 @@
+package io.scd2asof.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Small things that every user of JDBC here needs. */
+public final class Sql {
+    /** Bounds every query, so that a lock that is never released ends in a bulletin. */
+    public static final int TIMEOUT_SECONDS = 3600;
+
+    private static final Pattern URL = Pattern.compile("jdbc:[^\\s'\"]+");
+
+    private Sql() {}
+
+    /** Every value of a query's result as text, row by row. Null is "null". */
+    public static List<String> values(Connection connection, String query) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(TIMEOUT_SECONDS);
+            List<String> values = new ArrayList<>();
+            try (ResultSet result = statement.executeQuery(query)) {
+                int columns = result.getMetaData().getColumnCount();
+                while (result.next()) {
+                    for (int column = 1; column <= columns; column++) {
+                        values.add(String.valueOf(result.getString(column)));
+                    }
+                }
+            }
+            return values;
+        }
+    }
+
+    /** The first column of a result, which is then closed. */
+    static List<String> firstColumn(ResultSet result) throws SQLException {
+        try (result) {
+            List<String> values = new ArrayList<>();
+            while (result.next()) {
+                values.add(result.getString(1));
+            }
+            return values;
+        }
+    }
+
+    /** The text with each JDBC URL in it cut down to its driver, host and database, so that it has no credentials. */
+    public static String withoutCredentials(String text) {
+        return URL.matcher(text)
+                .replaceAll(url -> Matcher.quoteReplacement(url.group()
+                        .replaceFirst("(?<=//)[^/?;]*@|(?<=:)[^:/@]+/[^@]*(?=@)", "")
+                        .replaceFirst("[?;(].*|:\\w+=.*", "")));
+    }
+}

@@ -1,0 +1,104 @@
+package io.scd2asof.service;
+
+import io.scd2asof.history.VersionEnd;
+import io.scd2asof.time.TimeFormat;
+import java.time.ZoneId;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.processor.util.StandardValidators;
+
+/** The properties that say how a history keeps its times, for the services and the loader alike. */
+public final class TimeProperties {
+    /** The choices of Version End. */
+    public enum End implements Choice {
+        EXCLUSIVE(VersionEnd.EXCLUSIVE, "A version ends where the next starts: valid_from <= time < valid_to."),
+        INCLUSIVE(
+                VersionEnd.INCLUSIVE,
+                "For tables joined with BETWEEN. An end date covers its whole day. Where an end equals the next start,"
+                        + " the later version wins."),
+        INCLUSIVE_DAY(
+                VersionEnd.INCLUSIVE_DAY, "As Inclusive, and an end timestamp at midnight also covers its whole day."),
+        NEXT_VERSION_START(
+                VersionEnd.NEXT_VERSION_START,
+                "There is no end column: a version holds until the key's next one starts.");
+
+        private final VersionEnd meaning;
+        private final String description;
+
+        End(VersionEnd meaning, String description) {
+            this.meaning = meaning;
+            this.description = description;
+        }
+
+        @Override
+        public String getDescription() {
+            return description;
+        }
+    }
+
+    public static final PropertyDescriptor VALID_FROM = new PropertyDescriptor.Builder()
+            .name("Valid From Column")
+            .description(
+                    "The history column that holds when each version starts, such as valid_from or dbt_valid_from.")
+            .required(true)
+            .defaultValue("valid_from")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+
+    public static final PropertyDescriptor VERSION_END = new PropertyDescriptor.Builder()
+            .name("Version End")
+            .description("What a version's end means. If one version ends on March 31 and the next starts on April 1,"
+                    + " choose Inclusive; if both say April 1, Exclusive.")
+            .required(true)
+            .allowableValues(End.class)
+            .defaultValue(End.EXCLUSIVE)
+            .build();
+
+    public static final PropertyDescriptor VALID_TO = new PropertyDescriptor.Builder()
+            .name("Valid To Column")
+            .description("The history column that holds when each version ends, such as valid_to or dbt_valid_to."
+                    + " Null, infinity and any time from the year 9000 mean that it is still current.")
+            .required(true)
+            .defaultValue("valid_to")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .dependsOn(VERSION_END, End.EXCLUSIVE, End.INCLUSIVE, End.INCLUSIVE_DAY)
+            .build();
+
+    public static final PropertyDescriptor TIME_ZONE = new PropertyDescriptor.Builder()
+            .name("Time Zone")
+            .description("The zone of times that have none, such as UTC or Europe/Berlin. It is used only to compare"
+                    + " such a time with one that has a zone. If not set, it is the zone of NiFi's JVM.")
+            .addValidator(Validators.parsedBy(
+                    zone -> ZoneId.of(zone.strip()), "type a zone such as UTC, Europe/Berlin or +02:00"))
+            .build();
+
+    private static final String TIME_FORMAT = "Time Format";
+
+    private TimeProperties() {}
+
+    /** The Time Format property, for the times that {@code subject} names, such as "the facts' times". */
+    public static PropertyDescriptor timeFormat(String subject) {
+        return new PropertyDescriptor.Builder()
+                .name(TIME_FORMAT)
+                .description("How " + subject + " are written, where they are ambiguous: a java.time pattern such as"
+                        + " M/d/yy or dd/MM/yyyy HH:mm, or epoch-seconds, epoch-millis or epoch-micros. Leave it unset"
+                        + " for typed values, ISO 8601 and spellings with one meaning, such as 1 Apr 2026.")
+                .addValidator(Validators.parsedBy(
+                        TimeFormat::of,
+                        "type a pattern such as dd/MM/yyyy HH:mm:ss, or an epoch unit such as epoch-millis"))
+                .build();
+    }
+
+    public static TimeFormat timeFormat(PropertyContext context, PropertyDescriptor property) {
+        return TimeFormat.of(context.getProperty(property).getValue());
+    }
+
+    public static VersionEnd versionEnd(PropertyContext context) {
+        return context.getProperty(VERSION_END).asAllowableValue(End.class).meaning;
+    }
+
+    public static ZoneId zone(PropertyContext context) {
+        String zone = context.getProperty(TIME_ZONE).getValue();
+        return zone == null ? ZoneId.systemDefault() : ZoneId.of(zone.strip());
+    }
+}

@@ -1,0 +1,176 @@
+package io.scd2asof.time;
+
+import static io.scd2asof.time.Stamps.BAD;
+import static io.scd2asof.time.TimeCursor.NONE;
+
+import java.util.List;
+
+/** ISO 8601, and the other spellings of a date that have one meaning everywhere, each with an optional time of day. */
+final class CommonSpellings implements Spelling {
+    private static final List<String> MONTHS =
+            List.of("january february march april may june july august september october november december".split(" "));
+    private static final List<String> WEEKDAYS =
+            List.of("monday tuesday wednesday thursday friday saturday sunday".split(" "));
+
+    private final TimeCursor in = new TimeCursor();
+
+    @Override
+    public long parse(byte[] text, int from, int to) {
+        boolean iso = to - from >= 10 && text[from + 4] == '-' && text[from + 7] == '-';
+        long date = iso ? isoDate(text, from) : BAD;
+        if (date != BAD && to - from == 10) {
+            return date;
+        }
+        in.reset(text, date == BAD ? from : from + 10, to);
+        boolean compact = date == BAD && in.digitsAhead() >= 8;
+        if (date == BAD) {
+            date = compact ? compactDate() : separatedDate();
+        }
+        return date == BAD || in.atEnd() ? date : withTime(Stamps.micros(date), compact);
+    }
+
+    /** Nearly every date is written so, which earns it a path with no loops. */
+    private static long isoDate(byte[] text, int at) {
+        int century = pair(text, at);
+        int year = pair(text, at + 2);
+        return (century | year) < 0
+                ? BAD
+                : TimeCursor.date(century * 100 + year, pair(text, at + 5), pair(text, at + 8));
+    }
+
+    private static int pair(byte[] text, int at) {
+        int tens = text[at] - '0';
+        int ones = text[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? NONE : tens * 10 + ones;
+    }
+
+    private long compactDate() {
+        // Any other run of digits, and 14 that do not begin as a year does, would be an epoch number.
+        int digits = in.digitsAhead();
+        int year = in.number(4, 4);
+        boolean isDate = digits == 8 || (digits == 14 && (year >= 1900 && year < 2200 || year >= 9000));
+        return isDate ? TimeCursor.date(year, in.number(2, 2), in.number(2, 2)) : BAD;
+    }
+
+    private long separatedDate() {
+        if (in.digitsAhead() == 0 && in.name(WEEKDAYS) != NONE) {
+            in.skipAny(", ");
+        }
+        return switch (in.digitsAhead()) {
+            case 0 -> monthFirst();
+            case 1, 2 -> dayFirst();
+            case 4 -> yearFirst();
+            default -> BAD;
+        };
+    }
+
+    private long yearFirst() {
+        int year = in.number(4, 4);
+        int separator = in.peek();
+        if (!in.skip('-') && !in.skip('/') && !in.skip('.')) {
+            return BAD;
+        }
+        int month = in.digitsAhead() > 0 ? in.number(1, 2) : in.name(MONTHS);
+        return in.skip(separator) ? TimeCursor.date(year, month, in.number(1, 2)) : BAD;
+    }
+
+    private long dayFirst() {
+        int day = day();
+        // Only with dots is a numeric month always second; 1/4/2026 and 1-4-2026 depend on the country.
+        boolean dotted = in.skip('.');
+        in.skipAny(dotted ? " " : " -/");
+        boolean numeric = dotted && in.digitsAhead() > 0;
+        int month = numeric ? in.number(1, 2) : in.name(MONTHS);
+        if (numeric && !in.skip('.')) {
+            return BAD;
+        }
+        in.skipAny(numeric ? " " : " -/.,");
+        return TimeCursor.date(in.number(4, 4), month, day);
+    }
+
+    private long monthFirst() {
+        int month = in.name(MONTHS);
+        in.skipAny(" .-");
+        int day = in.digitsAhead() <= 2 ? day() : NONE;
+        in.skipAny(" ,-");
+        return TimeCursor.date(in.number(4, 4), month, day);
+    }
+
+    private int day() {
+        int day = in.number(1, 2);
+        boolean unused = in.word("st") || in.word("nd") || in.word("rd") || in.word("th");
+        return day;
+    }
+
+    private long withTime(long midnight, boolean compact) {
+        if (!in.skip('T') && !in.skip('t')) {
+            if (in.digitsAhead() > 0 && !compact) {
+                return BAD;
+            }
+            in.skipAny(", ");
+        }
+        boolean colons = in.digitsAhead() != 6;
+        int hour = in.number(1, 2);
+        int minute = !colons || in.skip(':') ? in.number(2, 2) : NONE;
+        boolean hasSeconds = !colons || in.skip(':');
+        int second = hasSeconds ? in.number(2, 2) : 0;
+        int fraction = 0;
+        boolean finer = false;
+        if (hasSeconds && (in.skip('.') || in.skip(','))) {
+            int digits = Math.min(in.digitsAhead(), 6);
+            if (digits == 0) {
+                return BAD;
+            }
+            fraction = in.number(digits, digits) * TimeCursor.microsPerUnit(digits);
+            for (int digit = in.number(1, 1); digit != NONE; digit = in.number(1, 1)) {
+                finer |= digit != 0;
+            }
+        }
+        hour = in.atEnd() ? hour : onDayClock(hour);
+        boolean endOfDay = hour == 24 && (minute | second | fraction) == 0 && !finer;
+        long clock = endOfDay ? Stamps.DAY : TimeCursor.clock(hour, minute, second);
+        long stamp = clock == NONE ? BAD : withOffset(midnight + clock + fraction);
+        return finer && stamp != BAD ? Stamps.finer(stamp) : stamp;
+    }
+
+    private int onDayClock(int hour) {
+        while (in.skip(' ')) {}
+        if (in.peek() < 'A') {
+            return hour;
+        }
+        boolean morning = in.word("am");
+        if (!morning && !in.word("pm")) {
+            return hour;
+        }
+        in.skipAny(" ");
+        return hour < 1 || hour > 12 ? NONE : hour % 12 + (morning ? 0 : 12);
+    }
+
+    private long withOffset(long micros) {
+        if (in.atEnd()) {
+            return Stamps.wall(micros);
+        }
+        boolean utc = in.peek() >= 'A' && (in.word("z") || in.word("utc") || in.word("gmt"));
+        if (utc && in.atEnd()) {
+            return Stamps.instant(micros);
+        }
+        int sign = in.skip('+') ? 1 : in.skip('-') ? -1 : 0;
+        int hours = in.number(2, 2);
+        int minutes = in.skip(':') || in.digitsAhead() > 0 ? in.number(2, 2) : 0;
+        long offset = TimeCursor.clock(hours, minutes, in.skip(':') ? in.number(2, 2) : 0);
+        // ZonedDateTime prints its region after the offset, which has already settled the instant.
+        boolean ended = in.atEnd() || in.skipBracketed();
+        return sign != 0 && offset != NONE && hours <= 18 && ended ? Stamps.instant(micros - sign * offset) : BAD;
+    }
+
+    @Override
+    public String expectation(String text) {
+        if (text.matches("\\d{1,2}[/.-]\\d{1,2}[/.-]\\d{2}\\b.*|\\d{1,2}[/-]\\d{1,2}[/-]\\d{4}\\b.*")) {
+            return "is ambiguous: set Time Format to say which part is the day, such as M/d/yy or dd/MM/yyyy";
+        }
+        if (text.matches("-?\\d+(\\.\\d+)?") && text.length() != 8) {
+            return "is a bare number: set Time Format to epoch-seconds, epoch-millis, epoch-micros or a pattern";
+        }
+        return "is not a date or timestamp such as 2026-04-01 or 2026-04-01T09:30:00Z: correct it, or set Time Format";
+    }
+}

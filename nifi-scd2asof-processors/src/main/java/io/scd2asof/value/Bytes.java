@@ -1,0 +1,119 @@
+package io.scd2asof.value;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** A growing byte array that shows its storage. It has {@link #SLACK} spare bytes, so it can be read by the word. */
+public final class Bytes {
+    public static final int SLACK = 16;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final int LARGEST = Integer.MAX_VALUE - 64;
+
+    private byte[] array;
+    private int size;
+
+    public Bytes(int capacity) {
+        array = new byte[capacity + SLACK];
+    }
+
+    /** The eight bytes from {@code at}, the first of them lowest. */
+    public static long word(byte[] array, int at) {
+        return (long) WORDS.get(array, at);
+    }
+
+    /** The storage, which the next append may replace. */
+    public byte[] array() {
+        return array;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    public void append(int oneByte) {
+        reserve(1);
+        array[size++] = (byte) oneByte;
+    }
+
+    public void append(byte[] source) {
+        append(source, 0, source.length);
+    }
+
+    public void append(byte[] source, int from, int to) {
+        int length = to - from;
+        reserve(length);
+        if (length <= SLACK && from + SLACK <= source.length) {
+            // Most values are this short, and two moves cost less than a call.
+            WORDS.set(array, size, word(source, from));
+            WORDS.set(array, size + Long.BYTES, word(source, from + Long.BYTES));
+        } else {
+            System.arraycopy(source, from, array, size, length);
+        }
+        size += length;
+    }
+
+    public void append(String text) {
+        append(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public void appendWord(long word) {
+        reserve(Long.BYTES);
+        WORDS.set(array, size, word);
+        size += Long.BYTES;
+    }
+
+    public void appendDigits(long number) {
+        if (number < 0) {
+            append(Long.toString(number));
+            return;
+        }
+        int digits = 1;
+        for (long power = 10; digits < 19 && number >= power; power *= 10) {
+            digits++;
+        }
+        reserve(digits);
+        for (int at = size + digits - 1; at >= size; at--, number /= 10) {
+            array[at] = (byte) ('0' + number % 10);
+        }
+        size += digits;
+    }
+
+    public String text(int from, int to) {
+        return new String(array, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    /** Writes the content and empties this. */
+    public void drainTo(OutputStream out) throws IOException {
+        out.write(array, 0, size);
+        size = 0;
+    }
+
+    public void trim() {
+        array = Arrays.copyOf(array, size + SLACK);
+    }
+
+    private void reserve(int more) {
+        if (more > array.length - SLACK - size) {
+            grow(more);
+        }
+    }
+
+    private void grow(int more) {
+        long needed = (long) size + more + SLACK;
+        if (needed > LARGEST) {
+            throw new DataException("One column's values take over 2 GB, which is the limit. Leave it out with Cached"
+                    + " Columns, or read fewer rows at a time.");
+        }
+        array = Arrays.copyOf(array, Math.clamp(2L * array.length, (int) needed, LARGEST));
+    }
+}

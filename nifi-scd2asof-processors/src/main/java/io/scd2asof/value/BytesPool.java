@@ -1,0 +1,149 @@
+package io.scd2asof.value;
+
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Byte strings in one array, numbered from 0 in the order that they came, with an open-addressing table to find them.
+ * Every array passed in must have {@link Bytes#SLACK} after its content. Safe to share once no more is added.
+ */
+public final class BytesPool {
+    public static final int ABSENT = -1;
+
+    // Random, so that no set of keys collides on every run.
+    private static final long SEED = ThreadLocalRandom.current().nextLong();
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    private final Bytes bytes = new Bytes(64);
+    private int[] offsets = new int[16];
+    /** A hash in the high half and a number plus one in the low; 0 is free. */
+    private long[] slots = new long[16];
+
+    private int size;
+    private int indexed;
+
+    public static int hash(byte[] array, int from, int to) {
+        long hash = SEED + (to - from);
+        for (; to - from > Long.BYTES; from += Long.BYTES) {
+            hash = mix(hash ^ Bytes.word(array, from));
+        }
+        return (int) (mix(hash ^ lastWord(array, from, to)) * MULTIPLIER >>> 32);
+    }
+
+    private static long mix(long value) {
+        return value * MULTIPLIER ^ Math.multiplyHigh(value, MULTIPLIER);
+    }
+
+    private static long lastWord(byte[] array, int from, int to) {
+        return from == to ? 0 : Bytes.word(array, from) << (Long.SIZE - Byte.SIZE * (to - from));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public byte[] array() {
+        return bytes.array();
+    }
+
+    public int start(int id) {
+        return offsets[id];
+    }
+
+    public int end(int id) {
+        return offsets[id + 1];
+    }
+
+    /** The string's number, new if it was not here. */
+    public int intern(byte[] array, int from, int to) {
+        int hash = hash(array, from, to);
+        int id = find(hash, array, from, to);
+        if (id == ABSENT) {
+            id = append(array, from, to);
+            if (++indexed > slots.length / 2) {
+                growTable();
+            }
+            place((long) hash << 32 | (id + 1));
+        }
+        return id;
+    }
+
+    /** Adds the string under a new number without entering it in the table. */
+    public int append(byte[] array, int from, int to) {
+        bytes.append(array, from, to);
+        if (size + 1 == offsets.length) {
+            offsets = Arrays.copyOf(offsets, offsets.length * 2);
+        }
+        offsets[size + 1] = bytes.size();
+        return size++;
+    }
+
+    public int find(int hash, byte[] array, int from, int to) {
+        int mask = slots.length - 1;
+        for (int slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
+            int id = (int) slots[slot] - 1;
+            if ((int) (slots[slot] >>> 32) == hash && holds(id, array, from, to)) {
+                return id;
+            }
+        }
+        return ABSENT;
+    }
+
+    /** The first string with this hash, or {@link #ABSENT}. A batch guesses first, so that its cache misses overlap. */
+    public int guess(int hash) {
+        int mask = slots.length - 1;
+        int slot = hash & mask;
+        while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != hash) {
+            slot = (slot + 1) & mask;
+        }
+        return (int) slots[slot] - 1;
+    }
+
+    public boolean holds(int id, byte[] array, int from, int to) {
+        int at = offsets[id];
+        if (offsets[id + 1] - at != to - from) {
+            return false;
+        }
+        byte[] own = bytes.array();
+        for (; to - from > Long.BYTES; from += Long.BYTES, at += Long.BYTES) {
+            if (Bytes.word(array, from) != Bytes.word(own, at)) {
+                return false;
+            }
+        }
+        return lastWord(array, from, to) == lastWord(own, at, at + to - from);
+    }
+
+    /** Gives back spare room. Nothing may be added afterwards. */
+    public void trim() {
+        bytes.trim();
+        offsets = Arrays.copyOf(offsets, size + 1);
+    }
+
+    /** Frees the table: strings are from now on reached by number alone. */
+    public void dropTable() {
+        slots = new long[1];
+    }
+
+    public long sizeInBytes() {
+        return bytes.array().length + 4L * offsets.length + 8L * slots.length;
+    }
+
+    private void growTable() {
+        long[] old = slots;
+        slots = new long[old.length * 2];
+        for (long entry : old) {
+            if (entry != 0) {
+                place(entry);
+            }
+        }
+    }
+
+    private void place(long entry) {
+        int mask = slots.length - 1;
+        int slot = (int) (entry >>> 32) & mask;
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & mask;
+        }
+        slots[slot] = entry;
+    }
+}

@@ -1,0 +1,156 @@
+package io.scd2asof.value;
+
+import io.scd2asof.time.Stamps;
+import io.scd2asof.time.TimeParser;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of one batch of rows, filled in row order and reused for the next batch. A cell is null, UTF-8 text or a
+ * stamp. A column whose type {@link ColumnType#isStamp is a stamp} holds no text; any other may hold both.
+ */
+public final class Cells {
+    private static final byte NULL = 0;
+    private static final byte TEXT = 1;
+    private static final byte STAMP = 2;
+
+    private final String name;
+    private final Bytes bytes = new Bytes(64);
+    private ColumnType type;
+    private int[] offsets = new int[9];
+    private byte[] tags = new byte[8];
+    private int size;
+
+    public Cells(String name, ColumnType type) {
+        this.name = name;
+        this.type = type;
+    }
+
+    /** The name as its source spells it. */
+    public String name() {
+        return name;
+    }
+
+    public ColumnType type() {
+        return type;
+    }
+
+    /** For formats with no schema, which learn a type from the values. Never to or from a stamp type. */
+    public void widenTo(ColumnType wider) {
+        type = wider;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void clear() {
+        size = 0;
+        bytes.truncate(0);
+    }
+
+    public void addNull() {
+        close(NULL);
+    }
+
+    public void add(byte[] utf8, int from, int to) {
+        bytes.append(utf8, from, to);
+        close(TEXT);
+    }
+
+    public void add(@Nullable String text) {
+        if (text == null) {
+            addNull();
+        } else {
+            bytes.append(text);
+            close(TEXT);
+        }
+    }
+
+    public void addNumber(long number) {
+        bytes.appendDigits(number);
+        close(TEXT);
+    }
+
+    public void addStamp(long stamp) {
+        bytes.appendWord(stamp);
+        close(STAMP);
+    }
+
+    public void addFrom(Cells other, int row) {
+        bytes.append(other.array(), other.start(row), other.end(row));
+        close(other.tags[row]);
+    }
+
+    /** Where to write a text cell piece by piece, before {@link #endText}. */
+    public Bytes openText() {
+        return bytes;
+    }
+
+    public void endText() {
+        close(TEXT);
+    }
+
+    public boolean isNull(int row) {
+        return tags[row] == NULL;
+    }
+
+    public boolean isStamp(int row) {
+        return tags[row] == STAMP;
+    }
+
+    /** All the cells' bytes, end to end, followed by {@link Bytes#SLACK}. */
+    public byte[] array() {
+        return bytes.array();
+    }
+
+    /** Where a cell starts in {@link #array}; for {@code size()}, where the last ends. */
+    public int start(int row) {
+        return offsets[row];
+    }
+
+    public int end(int row) {
+        return offsets[row + 1];
+    }
+
+    public long stamp(int row) {
+        return Bytes.word(bytes.array(), offsets[row]);
+    }
+
+    /** The cell as a stamp, {@link Stamps#NULL} or {@link Stamps#BAD}. */
+    public long time(int row, TimeParser parser) {
+        return switch (tags[row]) {
+            case TEXT -> parser.parse(bytes.array(), start(row), end(row));
+            case STAMP -> stamp(row);
+            default -> Stamps.NULL;
+        };
+    }
+
+    /** The cell as text, a stamp in ISO 8601. */
+    public @Nullable String text(int row) {
+        return isNull(row) ? null : presentText(row);
+    }
+
+    /** As {@link #text}, for a cell that is not null. */
+    public String presentText(int row) {
+        return isStamp(row) ? Stamps.toText(stamp(row)) : bytes.text(start(row), end(row));
+    }
+
+    /** Begins a message about a cell: {@code column 'day': '1/4/26'}. */
+    public String describe(int row) {
+        return "column " + DataException.quote(name) + ": " + DataException.quote(text(row));
+    }
+
+    private void close(byte tag) {
+        if (size == tags.length) {
+            grow();
+        }
+        tags[size++] = tag;
+        offsets[size] = bytes.size();
+    }
+
+    private void grow() {
+        tags = Arrays.copyOf(tags, size * 4);
+        offsets = Arrays.copyOf(offsets, size * 4 + 1);
+    }
+}

@@ -1,0 +1,29 @@
+package io.scd2asof.value;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Rows from a file or a query, a batch at a time. Bad content raises {@link DataException}; an {@link IOException}
+ * means that the source itself failed.
+ */
+public interface Rows extends Closeable {
+    /** The most rows in a batch: enough for cache misses to overlap, few enough to stay in the processor's cache. */
+    int BATCH = 1024;
+
+    /** Refills the cells with the next batch, and gives its number of rows: 0 only at the end. */
+    int next() throws IOException;
+
+    /** The cells of a column that the {@link Selection} named. Two names for one column give the same object. */
+    Cells column(String selectedName);
+
+    /**
+     * The selected columns, each once. Where {@link Selection#rest} is set and the format has no header, a later batch
+     * may add columns at the end, which were null until then.
+     */
+    List<Cells> columns();
+
+    /** Where a row of the current batch is, for messages: "row 12", counted from 1, with its line if it has one. */
+    String locate(int row);
+}
