@@ -16,7 +16,7 @@ public final class TimeFormat {
         this.spelling = spelling;
     }
 
-    /** @throws IllegalArgumentException saying what is wrong with the pattern */
+    /** Reads the property; an {@link IllegalArgumentException} says what is wrong with a pattern. */
     public static TimeFormat of(@Nullable String format) {
         if (format == null || format.isBlank()) {
             return AUTOMATIC;

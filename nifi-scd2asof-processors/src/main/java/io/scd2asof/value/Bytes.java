@@ -27,6 +27,13 @@ public final class Bytes {
         return (long) WORDS.get(array, at);
     }
 
+    /** The top bit of each byte of the word that equals the ASCII character. */
+    public static long matches(long word, int character) {
+        long lowBits = 0x7F7F7F7F7F7F7F7FL;
+        long difference = word ^ (character * 0x0101010101010101L);
+        return ~(((difference & lowBits) + lowBits) | difference | lowBits);
+    }
+
     /** The storage, which the next append may replace. */
     public byte[] array() {
         return array;

@@ -78,6 +78,11 @@ public final class BytesPool {
         return size++;
     }
 
+    /** The string's number, or {@link #ABSENT}. */
+    public int find(byte[] array, int from, int to) {
+        return find(hash(array, from, to), array, from, to);
+    }
+
     public int find(int hash, byte[] array, int from, int to) {
         int mask = slots.length - 1;
         for (int slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {

@@ -20,6 +20,7 @@ public final class Cells {
     private int[] offsets = new int[9];
     private byte[] tags = new byte[8];
     private int size;
+    private boolean hasStamps;
 
     public Cells(String name, ColumnType type) {
         this.name = name;
@@ -46,6 +47,7 @@ public final class Cells {
 
     public void clear() {
         size = 0;
+        hasStamps = false;
         bytes.truncate(0);
     }
 
@@ -74,11 +76,13 @@ public final class Cells {
 
     public void addStamp(long stamp) {
         bytes.appendWord(stamp);
+        hasStamps = true;
         close(STAMP);
     }
 
     public void addFrom(Cells other, int row) {
         bytes.append(other.array(), other.start(row), other.end(row));
+        hasStamps |= other.isStamp(row);
         close(other.tags[row]);
     }
 
@@ -93,6 +97,10 @@ public final class Cells {
 
     public boolean isNull(int row) {
         return tags[row] == NULL;
+    }
+
+    public boolean hasStamps() {
+        return hasStamps;
     }
 
     public boolean isStamp(int row) {

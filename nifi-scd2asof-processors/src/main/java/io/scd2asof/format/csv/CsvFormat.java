@@ -1,0 +1,34 @@
+package io.scd2asof.format.csv;
+
+import io.scd2asof.format.Content;
+import io.scd2asof.format.Format;
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.Transcoding;
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** CSV with a header. Without a separator, it is whichever of the usual four gives a header with the needed columns. */
+public record CsvFormat(Charset charset, @Nullable Character separator) implements Format {
+    /**
+     * Reads the CSV Separator property: one ASCII character, or {@code \t} or "tab".
+     *
+     * @throws IllegalArgumentException if it cannot separate fields
+     */
+    public static char separator(String typed) {
+        String text = typed.equals("\\t") || typed.equalsIgnoreCase("tab") ? "\t" : typed;
+        if (text.length() != 1 || text.charAt(0) == 0 || text.charAt(0) > '~' || " \"\r\n".contains(text)) {
+            throw new IllegalArgumentException("it is not one ASCII character other than a quote, space or line end");
+        }
+        return text.charAt(0);
+    }
+
+    @Override
+    public RowReader open(Content content, Selection selection) throws IOException {
+        Transcoding text = Transcoding.of(content, charset);
+        CsvScanner scanner = new CsvScanner(text.input(), content.size());
+        String separators = separator == null ? ",;\t|" : separator.toString();
+        return new CsvReader(scanner, CsvHeader.find(scanner, separators, selection), selection, text);
+    }
+}

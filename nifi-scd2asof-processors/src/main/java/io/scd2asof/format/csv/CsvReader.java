@@ -1,0 +1,184 @@
+package io.scd2asof.format.csv;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.format.Transcoding;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.MemoryLease;
+import io.scd2asof.value.Names;
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Batches of CSV rows. Every row has the header's number of fields, so a row's marks are found by multiplying. */
+final class CsvReader implements RowReader {
+    private record Field(int position, boolean trim, Cells cells) {}
+
+    private final CsvScanner scanner;
+    private final CsvHeader header;
+    private final Transcoding text;
+    private final List<String> names;
+    private final List<Field> fields = new ArrayList<>();
+    private final int marksPerRow;
+    private final boolean skipsRowsOfSeparators;
+
+    private int batchStart;
+    private int position;
+    private long batchLine;
+    private long rowsBefore;
+    private int size;
+
+    CsvReader(CsvScanner scanner, CsvHeader header, Selection selection, Transcoding text) {
+        this.scanner = scanner;
+        this.header = header;
+        this.text = text;
+        this.names = header.names().isEmpty() ? selection.names() : header.names();
+        this.marksPerRow = names.size() + 1;
+        // A spreadsheet saves its empty rows so. Among facts they stay, as every row must come out again.
+        this.skipsRowsOfSeparators = selection.rest();
+        this.position = header.next();
+        this.batchLine = 1;
+        List<Integer> roles = selection.roles().stream().map(this::positionOf).toList();
+        List<Integer> values = selection.values().stream().map(this::positionOf).toList();
+        for (int i = 0; i < names.size(); i++) {
+            if (roles.contains(i)
+                    || values.contains(i)
+                    || (selection.rest() && !names.get(i).isEmpty())) {
+                fields.add(new Field(i, roles.contains(i), new Cells(names.get(i), ColumnType.TEXT)));
+            }
+        }
+    }
+
+    @Override
+    public int next() throws IOException {
+        rowsBefore += size;
+        size = 0;
+        scanner.keepMarks(0);
+        passTo(position);
+        while (size < BATCH && !scanner.isEnd(position)) {
+            int next = scanner.scanRow(position, header.separator());
+            if (next >= 0) {
+                size += isRecord() ? 1 : 0;
+                position = next;
+            } else if (next == CsvScanner.INCOMPLETE && size > 0) {
+                break;
+            } else if (next != CsvScanner.INCOMPLETE || !refill()) {
+                throw malformed(next);
+            }
+        }
+        Lines.requireUtf8(scanner.window(), batchStart, position, batchLine);
+        for (Field field : fields) {
+            extract(field.position(), field.trim(), field.cells());
+        }
+        return size;
+    }
+
+    private void extract(int field, boolean trim, Cells cells) {
+        cells.clear();
+        for (int row = 0; row < size; row++) {
+            scanner.addField(row * marksPerRow + field, trim, cells);
+        }
+    }
+
+    private void passTo(int newStart) {
+        batchLine = lineAt(newStart);
+        batchStart = newStart;
+    }
+
+    private boolean refill() throws IOException {
+        passTo(position);
+        int keepFrom = position;
+        batchStart = 0;
+        position = 0;
+        return scanner.refill(keepFrom);
+    }
+
+    /** Judges the row just scanned, and takes back its marks if it is an empty line. */
+    private boolean isRecord() {
+        int first = size * marksPerRow;
+        int found = scanner.markCount() - first - 1;
+        int end = scanner.mark(first + found);
+        boolean empty = found == 1
+                ? CsvHeader.isBlank(scanner.window(), position, end)
+                : skipsRowsOfSeparators && end - position == found - 1;
+        if (empty) {
+            scanner.keepMarks(first);
+        } else if (found != names.size()) {
+            throw new DataException(
+                    "Line %d has %d field%s, but the header has %d. %s"
+                            .formatted(
+                                    lineAt(position),
+                                    found,
+                                    found == 1 ? "" : "s",
+                                    names.size(),
+                                    found > names.size()
+                                            ? "Put a value that contains the separator in double quotes."
+                                            : "Give each row every field, even an empty one, and remove notes or totals below the rows."));
+        }
+        return !empty;
+    }
+
+    private DataException malformed(int fault) {
+        String row = "The row that starts on line " + lineAt(position);
+        return new DataException(
+                switch (fault) {
+                    case CsvScanner.UNCLOSED_QUOTE -> row + " has a quote that is never closed.";
+                    case CsvScanner.TEXT_AFTER_QUOTE ->
+                        row + " has text after a closing quote: a quote is unclosed, or one inside a value is not"
+                                + " doubled (\"\"). NiFi's CSVRecordSetWriter doubles them with CSV Format RFC 4180.";
+                    default ->
+                        row + " is over " + MemoryLease.size(Format.LARGEST_ROW)
+                                + ", the limit. Most likely it has a quote that is never closed.";
+                });
+    }
+
+    private long lineAt(int at) {
+        return batchLine + Lines.count(scanner.window(), batchStart, at);
+    }
+
+    private int positionOf(String name) {
+        return Names.require(name, names, "the CSV");
+    }
+
+    int rowStart(int row) {
+        return scanner.mark(row * marksPerRow) + 1;
+    }
+
+    /** Where the row's last field ends, before its line end. */
+    int rowEnd(int row) {
+        return scanner.mark(row * marksPerRow + marksPerRow - 1);
+    }
+
+    @Override
+    public Cells column(String selectedName) {
+        int wanted = positionOf(selectedName);
+        return fields.stream()
+                .filter(field -> field.position() == wanted)
+                .findFirst()
+                .orElseThrow()
+                .cells();
+    }
+
+    @Override
+    public List<Cells> columns() {
+        return fields.stream().map(Field::cells).toList();
+    }
+
+    @Override
+    public String locate(int row) {
+        return "row " + (rowsBefore + row + 1) + " (line " + lineAt(rowStart(row)) + ")";
+    }
+
+    @Override
+    public RowWriter writer(OutputStream out, List<Cells> added) throws IOException {
+        return new CsvWriter(this, scanner, header, added, text.output(out));
+    }
+
+    @Override
+    public void close() {}
+}
