@@ -76,6 +76,10 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
 
     /** What to select so that {@link #reader} gets the exact value. */
     String selected(String quotedName, Dialect dialect) {
+        if (dialect == Dialect.POSTGRESQL && (jdbcType == Types.ARRAY || typeName.matches("point|box|timetz"))) {
+            // The driver spells these differently once it has switched a statement to binary transfer.
+            return "CAST(" + quotedName + " AS text)";
+        }
         if (dialect != Dialect.MARIADB) {
             return quotedName;
         }
@@ -84,6 +88,8 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
             case TIMESTAMP, TIME -> "CAST(" + quotedName + " AS CHAR)";
             case INSTANT -> "NULLIF(UNIX_TIMESTAMP(" + quotedName + "), 0)";
             case INT -> quotedName + " + 0";
+            // A FLOAT is sent with six digits, which is fewer than it has.
+            case FLOAT -> quotedName + " + 0E0";
             default -> quotedName;
         };
     }
@@ -117,7 +123,7 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
             case FLOAT, DOUBLE ->
                 (result, position, cells) -> {
                     String text = type.kind() == Kind.FLOAT
-                            ? Float.toString(result.getFloat(position))
+                            ? Float.toString((float) result.getDouble(position))
                             : Double.toString(result.getDouble(position));
                     cells.add(result.wasNull() ? null : text);
                 };

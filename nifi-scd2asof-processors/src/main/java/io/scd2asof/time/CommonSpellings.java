@@ -48,7 +48,7 @@ final class CommonSpellings implements Spelling {
         // Any other run of digits, and 14 that do not begin as a year does, would be an epoch number.
         int digits = in.digitsAhead();
         int year = in.number(4, 4);
-        boolean isDate = digits == 8 || (digits == 14 && (year >= 1900 && year < 2200 || year >= 9000));
+        boolean isDate = digits == 8 || (digits == 14 && ((year >= 1900 && year < 2200) || year >= 9000));
         return isDate ? TimeCursor.date(year, in.number(2, 2), in.number(2, 2)) : BAD;
     }
 

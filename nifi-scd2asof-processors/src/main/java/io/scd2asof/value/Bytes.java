@@ -27,6 +27,10 @@ public final class Bytes {
         return (long) WORDS.get(array, at);
     }
 
+    public static void putWord(byte[] array, int at, long word) {
+        WORDS.set(array, at, word);
+    }
+
     /** The top bit of each byte of the word that equals the ASCII character. */
     public static long matches(long word, int character) {
         long lowBits = 0x7F7F7F7F7F7F7F7FL;

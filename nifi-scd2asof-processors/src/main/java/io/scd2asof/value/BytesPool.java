@@ -27,7 +27,7 @@ public final class BytesPool {
         for (; to - from > Long.BYTES; from += Long.BYTES) {
             hash = mix(hash ^ Bytes.word(array, from));
         }
-        return (int) (mix(hash ^ lastWord(array, from, to)) * MULTIPLIER >>> 32);
+        return (int) ((mix(hash ^ lastWord(array, from, to)) * MULTIPLIER) >>> 32);
     }
 
     private static long mix(long value) {
@@ -94,8 +94,39 @@ public final class BytesPool {
         return ABSENT;
     }
 
-    /** The first string with this hash, or {@link #ABSENT}. A batch guesses first, so that its cache misses overlap. */
-    public int guess(int hash) {
+    /** Puts each cell's number, or {@link #ABSENT} if it is null or not here, into {@code ids}. */
+    public void findAll(Cells cells, int count, int[] ids) {
+        findAll(cells, count, ids, 0);
+    }
+
+    /** Puts each cell's number, new if need be, or {@link #ABSENT} for a null, into {@code ids} from {@code first} on. */
+    public void internAll(Cells cells, int count, int[] ids, int first) {
+        findAll(cells, count, ids, first);
+        for (int row = 0; row < count; row++) {
+            if (ids[first + row] == ABSENT && !cells.isNull(row)) {
+                ids[first + row] = intern(cells.array(), cells.start(row), cells.end(row));
+            }
+        }
+    }
+
+    /** Hashes all, then probes all, then compares all, so that the cache misses of different cells overlap. */
+    private void findAll(Cells cells, int count, int[] ids, int first) {
+        byte[] array = cells.array();
+        for (int row = 0; row < count; row++) {
+            ids[first + row] = hash(array, cells.start(row), cells.end(row));
+        }
+        for (int row = 0; row < count; row++) {
+            ids[first + row] = cells.isNull(row) ? ABSENT : firstWithHash(ids[first + row]);
+        }
+        for (int row = 0; row < count; row++) {
+            int id = ids[first + row];
+            if (id != ABSENT && !holds(id, array, cells.start(row), cells.end(row))) {
+                ids[first + row] = find(array, cells.start(row), cells.end(row));
+            }
+        }
+    }
+
+    private int firstWithHash(int hash) {
         int mask = slots.length - 1;
         int slot = hash & mask;
         while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != hash) {

@@ -1,0 +1,143 @@
+package io.scd2asof.history;
+
+import io.scd2asof.time.Stamps;
+import io.scd2asof.value.BytesPool;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.Rows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A history's rows in the order that their source gave them, column by column. */
+final class HistoryRows {
+    private final HistorySpec spec;
+    private final Rows source;
+    private final List<ColumnBuilder> columns = new ArrayList<>();
+    private final TimeColumn starts;
+    private final @Nullable TimeColumn ends;
+    private int size;
+
+    HistoryRows(HistorySpec spec, Rows source) {
+        this.spec = spec;
+        this.source = source;
+        noticeColumns();
+        starts = new TimeColumn(column(spec.validFrom()), spec.timeFormat().parser());
+        ends = spec.validTo() == null
+                ? null
+                : new TimeColumn(column(spec.validTo()), spec.timeFormat().parser());
+    }
+
+    /** False at the end, after which the rest of this class may be used. */
+    boolean readBatch() throws IOException {
+        int count = source.next();
+        noticeColumns();
+        if (count == 0) {
+            columns.forEach(ColumnBuilder::seal);
+            return false;
+        }
+        for (ColumnBuilder column : columns) {
+            column.addBatch(count);
+        }
+        starts.addBatch(source, size, count);
+        if (ends != null) {
+            ends.addBatch(source, size, count);
+        }
+        size += count;
+        return true;
+    }
+
+    private void noticeColumns() {
+        List<Cells> present = source.columns();
+        while (columns.size() < present.size()) {
+            columns.add(new ColumnBuilder(present.get(columns.size()), size));
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    List<ColumnBuilder> columns() {
+        return columns;
+    }
+
+    ColumnBuilder column(String selectedName) {
+        Cells cells = source.column(selectedName);
+        return columns.stream()
+                .filter(column -> column.source() == cells)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    List<ColumnBuilder> keyColumns() {
+        return spec.keyColumns().stream().map(this::column).toList();
+    }
+
+    long start(int row) {
+        return starts.stamp(row);
+    }
+
+    long end(int row) {
+        return ends == null ? Stamps.NULL : ends.stamp(row);
+    }
+
+    /** Whether the history's clock is instants: if any bound has a zone, those without are placed in Time Zone. */
+    boolean hasInstants() {
+        return starts.hasInstants() || (ends != null && ends.hasInstants());
+    }
+
+    /** A row's bounds as it has them, for the audit. */
+    String span(int row) {
+        return "from " + starts.text(row) + (ends == null ? "" : " to " + ends.text(row));
+    }
+
+    long sizeInBytes() {
+        long bytes = starts.sizeInBytes() + (ends == null ? 0 : ends.sizeInBytes());
+        return bytes + columns.stream().mapToLong(ColumnBuilder::sizeInBytes).sum();
+    }
+
+    /** Enters each row's key in the pool, and gives its number there or {@link BytesPool#ABSENT} for a null key. */
+    int[] numberKeys(BytesPool pool) {
+        List<ColumnBuilder> parts = keyColumns();
+        if (parts.size() > 1) {
+            return numberKeys(pool, parts, size, ColumnBuilder::code);
+        }
+        // A key of one column needs reading only once for each distinct value.
+        ColumnBuilder only = parts.getFirst();
+        int[] keyOfCode = numberKeys(pool, parts, only.values().size(), (column, code) -> code);
+        int[] keyOfRow = new int[size];
+        for (int row = 0; row < size; row++) {
+            keyOfRow[row] = keyOfCode[only.code(row)];
+        }
+        return keyOfRow;
+    }
+
+    private interface Codes {
+        int at(ColumnBuilder column, int position);
+    }
+
+    private int[] numberKeys(BytesPool pool, List<ColumnBuilder> parts, int count, Codes codes) {
+        List<Cells> cells = parts.stream()
+                .map(part -> new Cells(part.source().name(), part.source().type()))
+                .toList();
+        Keys keys = new Keys(
+                cells.stream().map(Cells::type).toList(),
+                cells,
+                spec.timeFormat().parser(),
+                spec.zone());
+        int[] numbers = new int[count];
+        for (int first = 0; first < count; first += Rows.BATCH) {
+            int batch = Math.min(Rows.BATCH, count - first);
+            for (int i = 0; i < parts.size(); i++) {
+                ColumnBuilder part = parts.get(i);
+                cells.get(i).clear();
+                for (int row = 0; row < batch; row++) {
+                    part.values().addTo(cells.get(i), codes.at(part, first + row));
+                }
+            }
+            pool.internAll(keys.encode(batch), batch, numbers, first);
+        }
+        return numbers;
+    }
+}

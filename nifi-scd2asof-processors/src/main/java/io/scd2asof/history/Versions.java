@@ -1,0 +1,86 @@
+package io.scd2asof.history;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frozen intervals of a history. Versions are numbered key by key, in order of start, and each covers
+ * {@code [start, end)}, never empty, in microseconds on the history's clock. A search gives a version or {@link #NONE}.
+ */
+final class Versions {
+    static final int NONE = -1;
+
+    /**
+     * What a history with overlaps needs besides, for each version.
+     *
+     * @param outlasting the key's nearest earlier version that ends later, so that a search skips those that have ended
+     * @param tier versions of one tier compete as equals, and a higher tier wins
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never written once built.
+    record Overlapping(int[] outlasting, int[] tier) {}
+
+    private final int[] firstOfKey;
+    /** Each start beside its end, so that they share a cache line. */
+    private final long[] bounds;
+
+    private final @Nullable Overlapping overlapping;
+
+    Versions(int[] firstOfKey, long[] bounds, @Nullable Overlapping overlapping) {
+        this.firstOfKey = firstOfKey;
+        this.bounds = bounds;
+        this.overlapping = overlapping;
+    }
+
+    int size() {
+        return firstOfKey[firstOfKey.length - 1];
+    }
+
+    /** The key's first version; its last is the one before the next key's first. */
+    int first(int key) {
+        return firstOfKey[key];
+    }
+
+    long start(int version) {
+        return bounds[2 * version];
+    }
+
+    long end(int version) {
+        return bounds[2 * version + 1];
+    }
+
+    boolean hasOverlaps() {
+        return overlapping != null;
+    }
+
+    /** The last of these versions, one or more, that starts at or before the time, or else the first. */
+    int latestStart(int first, int count, long time) {
+        while (count > 1) {
+            int half = count >>> 1;
+            // No branch depends on the loaded start, so the next row's search begins before this one's loads return.
+            first += half & (int) ((start(first + half) - time - 1) >> 63);
+            count -= half;
+        }
+        return first;
+    }
+
+    /** The last version, from one that has started back to the key's first, that has not ended at the time. */
+    int inEffect(int started, long time) {
+        int version = started;
+        while (version != NONE && end(version) <= time) {
+            version = overlapping == null ? NONE : overlapping.outlasting()[version];
+        }
+        return version;
+    }
+
+    /** The next version before this one, of the key that begins at {@code first}, in effect and of the same tier. */
+    int rival(int version, int first, long time) {
+        if (overlapping == null || version == first) {
+            return NONE;
+        }
+        int other = inEffect(version - 1, time);
+        return other != NONE && overlapping.tier()[other] == overlapping.tier()[version] ? other : NONE;
+    }
+
+    long sizeInBytes() {
+        return 4L * firstOfKey.length + 8L * bounds.length + (overlapping == null ? 0 : 8L * overlapping.tier().length);
+    }
+}

@@ -1,0 +1,34 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Content;
+import io.scd2asof.service.Failures;
+import io.scd2asof.value.DataException;
+import java.io.InputStream;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+
+/** What both processors do with a FlowFile. */
+final class FlowFiles {
+    static final String ERROR = "scd2.error";
+    static final String RECORD_COUNT = "record.count";
+
+    private FlowFiles() {}
+
+    /** {@code in} is from {@link ProcessSession#read(FlowFile)}, which can be reset over any distance. */
+    static Content content(FlowFile flowFile, InputStream in) {
+        return new Content(in, flowFile.getSize(), flowFile.getAttributes());
+    }
+
+    /** Routes the untouched input to failure, with the cause in an attribute and a bulletin. */
+    static void fail(
+            ProcessSession session, FlowFile flowFile, Relationship failure, Throwable cause, ComponentLog log) {
+        String message = Failures.describe(cause);
+        log.error("{} goes to failure. {}", flowFile, message);
+        if (!(cause instanceof DataException)) {
+            log.debug("The cause of that failure", cause);
+        }
+        session.transfer(session.putAttribute(flowFile, ERROR, message), failure);
+    }
+}

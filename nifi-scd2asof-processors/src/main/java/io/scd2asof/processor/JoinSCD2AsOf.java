@@ -1,0 +1,229 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.service.Failures;
+import io.scd2asof.service.HistoryUnavailableException;
+import io.scd2asof.service.SCD2HistoryService;
+import io.scd2asof.service.Snapshot;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.nifi.annotation.behavior.DynamicProperty;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.SideEffectFree;
+import org.apache.nifi.annotation.behavior.SupportsBatching;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.documentation.UseCase;
+import org.apache.nifi.annotation.lifecycle.OnScheduled;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.AbstractProcessor;
+import org.apache.nifi.processor.DataUnit;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.VerifiableProcessor;
+import org.apache.nifi.processor.util.FlowFileFilters;
+import org.jspecify.annotations.Nullable;
+
+@SideEffectFree
+@SupportsBatching
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@Tags({
+    "scd",
+    "scd2",
+    "slowly changing dimension",
+    "as-of",
+    "asof",
+    "temporal",
+    "point in time",
+    "join",
+    "enrich",
+    "lookup"
+})
+@CapabilityDescription(
+        "Gives each fact the values that applied when it happened: the region, price or owner in the version of"
+                + " its key that was valid at its time. It is a LEFT as-of join to a slowly changing dimension (type 2). Rows keep"
+                + " their order and their values, columns are only appended, and every miss has a reason.")
+@SeeAlso(
+        classNames = {
+            "io.scd2asof.service.DatabaseSCD2HistoryService",
+            "io.scd2asof.service.FileSCD2HistoryService",
+            "io.scd2asof.processor.PutSCD2History"
+        })
+@DynamicProperty(
+        name = "default.<carried column>",
+        value = "A value of that column's type, such as -1",
+        description = "The column's value in a fact that misses, in place of null. A matched null stays null.")
+@WritesAttributes({
+    @WritesAttribute(attribute = FlowFiles.RECORD_COUNT, description = "The rows in this FlowFile."),
+    @WritesAttribute(attribute = "mime.type", description = "That of the Fact Format or the Record Writer."),
+    @WritesAttribute(
+            attribute = "scd2.count.<reason>",
+            description = "The input's rows with each reason: matched, unknown-key, before-first-version, in-gap,"
+                    + " after-last-version, too-old, null-key, null-as-of, bad-key, bad-as-of and ambiguous."),
+    @WritesAttribute(attribute = JoinTask.READ_AT, description = "When the history was read, in ISO 8601."),
+    @WritesAttribute(
+            attribute = "scd2.title.lines",
+            description = "For CSV, the lines above the header, which are left out."),
+    @WritesAttribute(attribute = FlowFiles.ERROR, description = "On failure, the cause.")
+})
+@UseCase(
+        description = "Give each sale the region that its customer was in on the day of the sale",
+        keywords = {"scd", "as-of", "point in time", "dimension"},
+        configuration = """
+                Set "History Service" to a new DatabaseSCD2HistoryService or FileSCD2HistoryService, and give that the table or \
+                file and its "Business Key Columns", such as `customer_id`.
+                Set "Fact Format" to the FlowFile's format, "Fact As-Of Column" to `txn_date` and "Carry Columns" to `region`.
+                """)
+@UseCase(
+        description = "Look up surrogate keys for a fact table, with an unknown member for facts that miss",
+        keywords = {"surrogate key", "star schema", "kimball"},
+        configuration = """
+                Set "Carry Columns" to `customer_key`, and add the property `default.customer_key` with the value `-1`.
+                """)
+@UseCase(
+        description = "Give each trade the latest earlier quote, if that is recent enough",
+        keywords = {"temporal", "time series", "merge_asof", "features"},
+        configuration = """
+                In the history service, set "Version End" to `Next Version Start` and "Overlap Strategy" to `Latest Start Wins`.
+                Here, set "Match Rule" to `Strictly Before` and "Maximum Age" to `100 millis`.
+                """)
+public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableProcessor {
+    static final Relationship SUCCESS = new Relationship.Builder()
+            .name("success")
+            .description("Every row, in order, with the carried columns.")
+            .build();
+    static final Relationship MATCHED = new Relationship.Builder()
+            .name("matched")
+            .description("The rows that found a version, with the carried columns.")
+            .build();
+    static final Relationship UNMATCHED = new Relationship.Builder()
+            .name("unmatched")
+            .description("The rows that missed, without carried columns.")
+            .build();
+    static final Relationship FAILURE = new Relationship.Builder()
+            .name("failure")
+            .description("The untouched input, with the cause in scd2.error.")
+            .build();
+
+    /** Small FlowFiles share a snapshot and a commit. */
+    private static final int FLOWFILES_PER_TASK = 1000;
+
+    private static final int KILOBYTES_PER_TASK = 1024;
+    /** A task waits for the history in short turns, so that stopping is prompt, and then gives its thread back. */
+    private static final Duration TURN = Duration.ofMillis(250);
+
+    private static final int TURNS = 40;
+    private static final Duration BULLETIN_INTERVAL = Duration.ofMinutes(1);
+
+    private record Scheduled(JoinSettings settings, Format format, SCD2HistoryService history, QueueWatch queue) {}
+
+    private record Bulletin(String text, long at) {}
+
+    private volatile Set<Relationship> relationships = Set.of(SUCCESS, FAILURE);
+    private volatile @Nullable Scheduled scheduled;
+    private volatile @Nullable Bulletin lastBulletin;
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return JoinProperties.ALL;
+    }
+
+    @Override
+    protected PropertyDescriptor getSupportedDynamicPropertyDescriptor(String name) {
+        return JoinProperties.defaultValue(name);
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return relationships;
+    }
+
+    @Override
+    public void onPropertyModified(PropertyDescriptor property, @Nullable String oldValue, @Nullable String newValue) {
+        if (property.equals(JoinProperties.ROUTING)) {
+            boolean splits = JoinProperties.Routing.ROUTE_TO_MATCHED_OR_UNMATCHED
+                    .getValue()
+                    .equals(newValue);
+            relationships = splits ? Set.of(MATCHED, UNMATCHED, FAILURE) : Set.of(SUCCESS, FAILURE);
+        }
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return JoinSettings.validate(context);
+    }
+
+    @OnScheduled
+    public void schedule(ProcessContext context) {
+        scheduled = new Scheduled(
+                JoinSettings.of(context),
+                JoinProperties.FORMAT.format(context, getLogger()),
+                history(context),
+                new QueueWatch());
+    }
+
+    @Override
+    public void onTrigger(ProcessContext context, ProcessSession session) {
+        List<FlowFile> inputs =
+                session.get(FlowFileFilters.newSizeBasedFilter(KILOBYTES_PER_TASK, DataUnit.KB, FLOWFILES_PER_TASK));
+        if (inputs.isEmpty()) {
+            return;
+        }
+        Scheduled now = Objects.requireNonNull(scheduled);
+        try (Snapshot snapshot = awaitSnapshot(now.history(), now.queue().queuedBy(session, inputs))) {
+            if (snapshot == null) {
+                session.rollback();
+                return;
+            }
+            JoinTask task = new JoinTask(context, session, getLogger(), now.settings(), now.format(), snapshot);
+            for (FlowFile input : inputs) {
+                task.process(input);
+            }
+        } catch (HistoryUnavailableException e) {
+            session.rollback();
+            context.yield();
+            tell(Failures.describe(e));
+        }
+    }
+
+    private @Nullable Snapshot awaitSnapshot(SCD2HistoryService history, long seenAt)
+            throws HistoryUnavailableException {
+        Snapshot snapshot = history.snapshot(seenAt, TURN);
+        for (int turn = 1; snapshot == null && turn < TURNS && isScheduled(); turn++) {
+            snapshot = history.snapshot(seenAt, TURN);
+        }
+        return snapshot;
+    }
+
+    /** Keeps a bulletin up for as long as FlowFiles wait, without filling the log. */
+    private void tell(String text) {
+        Bulletin last = lastBulletin;
+        if (last == null || !last.text().equals(text) || System.nanoTime() - last.at() > BULLETIN_INTERVAL.toNanos()) {
+            lastBulletin = new Bulletin(text, System.nanoTime());
+            getLogger().error("FlowFiles stay queued. {}", text);
+        }
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ProcessContext context, ComponentLog log, Map<String, String> attributes) {
+        return JoinVerification.run(context, history(context), attributes);
+    }
+
+    private static SCD2HistoryService history(ProcessContext context) {
+        return context.getProperty(JoinProperties.HISTORY).asControllerService(SCD2HistoryService.class);
+    }
+}

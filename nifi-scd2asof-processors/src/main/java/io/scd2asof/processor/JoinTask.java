@@ -1,0 +1,130 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.service.HistoryUnavailableException;
+import io.scd2asof.service.Snapshot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.apache.nifi.processor.exception.MissingFlowFileException;
+import org.apache.nifi.processor.exception.TerminatedTaskException;
+import org.jspecify.annotations.Nullable;
+
+/** Joins one session's FlowFiles to one snapshot, and routes what comes out. */
+final class JoinTask {
+    static final String READ_AT = "scd2.history.read.at";
+
+    private record Outcome(ReasonCounts counts, Map<String, String> joined, Map<String, String> unmatched) {}
+
+    private final ProcessContext context;
+    private final ProcessSession session;
+    private final ComponentLog log;
+    private final JoinSettings settings;
+    private final Format format;
+    private final Snapshot snapshot;
+    private final String readAt;
+    private @Nullable AsOfJoin join;
+
+    JoinTask(
+            ProcessContext context,
+            ProcessSession session,
+            ComponentLog log,
+            JoinSettings settings,
+            Format format,
+            Snapshot snapshot) {
+        this.context = context;
+        this.session = session;
+        this.log = log;
+        this.settings = settings;
+        this.format = format;
+        this.snapshot = snapshot;
+        this.readAt = snapshot.readAt().toString();
+    }
+
+    void process(FlowFile input) throws HistoryUnavailableException {
+        FlowFile joined = session.create(input);
+        FlowFile unmatched = settings.splits() ? session.create(input) : null;
+        Outcome outcome;
+        try {
+            outcome = write(input, joined, unmatched);
+        } catch (FlowFileAccessException | MissingFlowFileException | TerminatedTaskException e) {
+            // NiFi's own repository or thread has failed, which is NiFi's to handle.
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            session.remove(joined);
+            if (unmatched != null) {
+                session.remove(unmatched);
+            }
+            FlowFiles.fail(session, input, JoinSCD2AsOf.FAILURE, e, log);
+            return;
+        }
+        route(outcome, joined, unmatched);
+        outcome.counts().addToCounters(session);
+        session.remove(input);
+    }
+
+    private Outcome write(FlowFile input, FlowFile joined, @Nullable FlowFile unmatched)
+            throws IOException, HistoryUnavailableException {
+        if (join == null) {
+            join = new AsOfJoin(settings, snapshot);
+        }
+        long literal = settings.literal(context, input.getAttributes());
+        try (InputStream in = session.read(input);
+                OutputStream joinedOut = session.write(joined);
+                OutputStream unmatchedOut = unmatched == null ? null : session.write(unmatched);
+                RowReader facts = format.open(FlowFiles.content(input, in), join.selection());
+                RowWriter joinedRows = facts.writer(joinedOut, join.added());
+                RowWriter unmatchedRows =
+                        unmatchedOut == null ? null : facts.writer(unmatchedOut, join.addedToUnmatched())) {
+            ReasonCounts counts = join.run(facts, literal, joinedRows, unmatchedRows);
+            return new Outcome(counts, joinedRows.finish(), unmatchedRows == null ? Map.of() : unmatchedRows.finish());
+        }
+    }
+
+    private void route(Outcome outcome, FlowFile joined, @Nullable FlowFile unmatched) {
+        ReasonCounts counts = outcome.counts();
+        if (unmatched == null) {
+            transfer(joined, outcome.joined(), counts.total(), counts, JoinSCD2AsOf.SUCCESS);
+            return;
+        }
+        long misses = counts.total() - counts.matched();
+        // An input with no rows goes to matched, so that no FlowFile vanishes.
+        if (counts.matched() > 0 || misses == 0) {
+            transfer(joined, outcome.joined(), counts.matched(), counts, JoinSCD2AsOf.MATCHED);
+        } else {
+            session.remove(joined);
+        }
+        if (misses > 0) {
+            transfer(unmatched, outcome.unmatched(), misses, counts, JoinSCD2AsOf.UNMATCHED);
+        } else {
+            session.remove(unmatched);
+        }
+    }
+
+    private void transfer(
+            FlowFile output, Map<String, String> written, long rows, ReasonCounts counts, Relationship relationship) {
+        Map<String, String> attributes = HashMap.newHashMap(20);
+        attributes.putAll(written);
+        attributes.put(FlowFiles.RECORD_COUNT, Long.toString(rows));
+        attributes.put(READ_AT, readAt);
+        counts.putInto(attributes);
+        output = session.putAllAttributes(output, attributes);
+        if (output.getAttribute(FlowFiles.ERROR) != null) {
+            output = session.removeAttribute(output, FlowFiles.ERROR);
+        }
+        if (settings.splits()) {
+            session.getProvenanceReporter().route(output, relationship, rows + " of " + counts.total() + " records");
+        }
+        session.transfer(output, relationship);
+    }
+}

@@ -1,0 +1,109 @@
+package io.scd2asof.service;
+
+import io.scd2asof.history.HistorySpec;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.controller.ConfigurationContext;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.util.StandardValidators;
+
+@Tags({
+    "scd",
+    "scd2",
+    "slowly changing dimension",
+    "as-of",
+    "temporal",
+    "point in time",
+    "history",
+    "cache",
+    "database",
+    "jdbc"
+})
+@CapabilityDescription(
+        "Serves a history table or view to JoinSCD2AsOf: one row for each version of a key, with the times"
+                + " between which it was valid. A join sees every change committed before its FlowFile was queued, by any"
+                + " program. Verify lists the columns and audits the rows.")
+@SeeAlso(
+        value = FileSCD2HistoryService.class,
+        classNames = {"io.scd2asof.processor.JoinSCD2AsOf", "io.scd2asof.processor.PutSCD2History"})
+public final class DatabaseSCD2HistoryService extends AbstractHistoryService {
+    enum Strategy implements Choice {
+        WHOLE_HISTORY("Keeps the history in memory, and reads it again when it changes. The fastest."),
+        KEYS_ON_DEMAND("Keeps nothing, and fetches the keys of each batch of facts. For a history that is larger than"
+                + " memory or changes all the time. It needs an index on the key.");
+
+        private final String description;
+
+        Strategy(String description) {
+            this.description = description;
+        }
+
+        @Override
+        public String getDescription() {
+            return description;
+        }
+    }
+
+    private static final PropertyDescriptor WHERE =
+            DatabaseProperties.whereClause("picks the rows that are this history");
+
+    private static final PropertyDescriptor STRATEGY = new PropertyDescriptor.Builder()
+            .name("Cache Strategy")
+            .description("Whether the history is kept in memory. The answers are the same either way.")
+            .required(true)
+            .allowableValues(Strategy.class)
+            .defaultValue(Strategy.WHOLE_HISTORY)
+            .build();
+
+    private static final PropertyDescriptor STALENESS = new PropertyDescriptor.Builder()
+            .fromPropertyDescriptor(HistoryProperties.MAXIMUM_STALENESS)
+            .dependsOn(STRATEGY, Strategy.WHOLE_HISTORY)
+            .build();
+
+    private static final PropertyDescriptor CHANGE_QUERY = new PropertyDescriptor.Builder()
+            .name("Change Query")
+            .description(
+                    "A cheap query whose result changes whenever the history does, such as SELECT MAX(updated_at),"
+                            + " COUNT(*) FROM dim_customer. It replaces the built-in check, so a change that it misses is not seen.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .dependsOn(STRATEGY, Strategy.WHOLE_HISTORY)
+            .build();
+
+    private static final List<PropertyDescriptor> PROPERTIES = Stream.of(
+                    List.of(DatabaseProperties.POOL, DatabaseProperties.TABLE, WHERE),
+                    HistoryProperties.READING,
+                    List.of(STRATEGY, STALENESS, CHANGE_QUERY))
+            .flatMap(List::stream)
+            .toList();
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return PROPERTIES;
+    }
+
+    @Override
+    Snapshots configure(ConfigurationContext context, ComponentLog log) {
+        HistorySpec spec = HistoryProperties.spec(context, HistorySpec.Overlaps.LATEST_START_WINS);
+        TableSpec table = new TableSpec(
+                context.getProperty(DatabaseProperties.POOL).asControllerService(DBCPService.class),
+                context.getProperty(DatabaseProperties.TABLE).getValue().strip(),
+                HistoryProperties.text(context, WHERE));
+        CacheLimits limits = HistoryProperties.limits(
+                context,
+                "List fewer Cached Columns, narrow the Where Clause, or set Cache Strategy to Keys On Demand.");
+        return switch (context.getProperty(STRATEGY).asAllowableValue(Strategy.class)) {
+            case WHOLE_HISTORY ->
+                new WholeHistory(
+                        new TableSource(table, HistoryProperties.text(context, CHANGE_QUERY), spec.selection()),
+                        spec,
+                        limits,
+                        log);
+            case KEYS_ON_DEMAND -> new KeysOnDemand(table, spec, limits, log);
+        };
+    }
+}

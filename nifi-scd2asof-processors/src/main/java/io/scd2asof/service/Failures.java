@@ -1,0 +1,31 @@
+package io.scd2asof.service;
+
+import io.scd2asof.jdbc.Sql;
+import io.scd2asof.value.DataException;
+
+/** Puts failures into words for bulletins and attributes. */
+public final class Failures {
+    private static final int LONGEST = 2000;
+    private static final int DEEPEST = 10;
+
+    private Failures() {}
+
+    /** The failure and what its causes add, on one line, without credentials. */
+    public static String describe(Throwable failure) {
+        StringBuilder text = new StringBuilder();
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < DEEPEST; depth++, cause = cause.getCause()) {
+            String message = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+            boolean repeatsCause =
+                    cause.getCause() != null && message.equals(cause.getCause().toString());
+            if (!repeatsCause && text.indexOf(message) < 0) {
+                text.append(text.isEmpty() ? "" : ": ").append(message);
+            }
+            if (cause instanceof DataException) {
+                break;
+            }
+        }
+        String line = Sql.withoutCredentials(text.toString()).replaceAll("\\s*\\R\\s*", " ");
+        return line.length() > LONGEST ? line.substring(0, LONGEST) + "..." : line;
+    }
+}

@@ -1,0 +1,166 @@
+package io.scd2asof.service;
+
+import io.scd2asof.history.HistorySpec;
+import io.scd2asof.history.VersionEnd;
+import io.scd2asof.value.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.context.PropertyContext;
+import org.apache.nifi.processor.DataUnit;
+import org.apache.nifi.processor.util.StandardValidators;
+import org.jspecify.annotations.Nullable;
+
+/** The properties that both history services have. */
+final class HistoryProperties {
+    enum Overlap implements Choice {
+        FAIL(
+                "A fact inside versions that overlap, and differ in a carried column, is ambiguous. Other facts are not affected."),
+        LATEST_START_WINS(
+                "The version that started last wins. Ties go to the greatest Tie Break Column, then to a file's"
+                        + " last row; in a table they stay ambiguous.");
+
+        private final String description;
+
+        Overlap(String description) {
+            this.description = description;
+        }
+
+        @Override
+        public String getDescription() {
+            return description;
+        }
+    }
+
+    static final PropertyDescriptor KEY_COLUMNS = new PropertyDescriptor.Builder()
+            .name("Business Key Columns")
+            .description("The history columns that say whose version a row is, such as customer_id, or source_system,"
+                    + " customer_id. Not the surrogate key.")
+            .required(true)
+            .addValidator(Validators.COLUMN_LIST)
+            .build();
+
+    static final PropertyDescriptor TIME_FORMAT = TimeProperties.timeFormat("the history's times");
+
+    static final PropertyDescriptor OVERLAP_STRATEGY = new PropertyDescriptor.Builder()
+            .name("Overlap Strategy")
+            .description("What a fact gets when two versions of its key are in effect at its time.")
+            .required(true)
+            .allowableValues(Overlap.class)
+            .defaultValue(Overlap.FAIL)
+            .build();
+
+    static final PropertyDescriptor TIE_BREAK = new PropertyDescriptor.Builder()
+            .name("Tie Break Column")
+            .description(
+                    "Among versions that start together, the one with the greatest value here wins: a column such as"
+                            + " version_number or loaded_at. Numbers and times compare by value, and null is least.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .dependsOn(OVERLAP_STRATEGY, Overlap.LATEST_START_WINS)
+            .build();
+
+    static final PropertyDescriptor CURRENT_FLAG = new PropertyDescriptor.Builder()
+            .name("Current Flag Column")
+            .description(
+                    "A column such as is_current, for the audit to check against the dates. The join never reads it.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .build();
+
+    static final PropertyDescriptor CURRENT_VALUE = new PropertyDescriptor.Builder()
+            .name("Current Value")
+            .description(
+                    "What the flag holds in a current version, such as Active. If not set: true, t, yes, y, 1 or current.")
+            .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+            .dependsOn(CURRENT_FLAG)
+            .build();
+
+    static final PropertyDescriptor CACHED_COLUMNS = new PropertyDescriptor.Builder()
+            .name("Cached Columns")
+            .description("The columns that joins may carry, such as customer_key, region, to save memory and reading."
+                    + " The key and the times are always read. If not set, all columns are.")
+            .addValidator(Validators.COLUMN_LIST)
+            .build();
+
+    static final PropertyDescriptor MAXIMUM_SIZE = new PropertyDescriptor.Builder()
+            .name("Maximum Cache Size")
+            .description(
+                    "The most memory that this history may take, such as 500 MB. Set or not, all of the bundle's"
+                            + " histories and loads share half of the heap. A history that does not fit is refused with a bulletin.")
+            .addValidator(StandardValidators.DATA_SIZE_VALIDATOR)
+            .build();
+
+    static final PropertyDescriptor ALLOW_EMPTY = new PropertyDescriptor.Builder()
+            .name("Allow Empty History")
+            .description(
+                    "Whether facts are joined to a history with no rows, and all miss. If false they wait, so that a"
+                            + " history that is being refilled does no harm.")
+            .required(true)
+            .allowableValues("true", "false")
+            .defaultValue("false")
+            .build();
+
+    static final PropertyDescriptor MAXIMUM_STALENESS = new PropertyDescriptor.Builder()
+            .name("Maximum Staleness")
+            .description("How far the cache may lag, such as 5 min. With 0 sec a FlowFile sees every change committed"
+                    + " before it was queued. More means fewer checks for changes, and less waiting for them.")
+            .required(true)
+            .defaultValue("0 sec")
+            .addValidator(StandardValidators.TIME_PERIOD_VALIDATOR)
+            .build();
+
+    /** How to read the history, in the order of the job. */
+    static final List<PropertyDescriptor> READING = List.of(
+            KEY_COLUMNS,
+            TimeProperties.VALID_FROM,
+            TimeProperties.VERSION_END,
+            TimeProperties.VALID_TO,
+            TIME_FORMAT,
+            TimeProperties.TIME_ZONE,
+            OVERLAP_STRATEGY,
+            TIE_BREAK,
+            CURRENT_FLAG,
+            CURRENT_VALUE,
+            ALLOW_EMPTY,
+            CACHED_COLUMNS,
+            MAXIMUM_SIZE);
+
+    /** Far beyond any use, and small enough to subtract from a moment in nanoseconds. */
+    private static final long LONGEST_STALENESS_MILLIS =
+            Duration.ofDays(10 * 365).toMillis();
+
+    private HistoryProperties() {}
+
+    /** {@code latestWins} is what that strategy means for this kind of source. */
+    static HistorySpec spec(PropertyContext context, HistorySpec.Overlaps latestWins) {
+        VersionEnd end = TimeProperties.versionEnd(context);
+        boolean fails = context.getProperty(OVERLAP_STRATEGY).asAllowableValue(Overlap.class) == Overlap.FAIL;
+        return new HistorySpec(
+                Names.split(text(context, KEY_COLUMNS)),
+                context.getProperty(TimeProperties.VALID_FROM).getValue().strip(),
+                end == VersionEnd.NEXT_VERSION_START ? null : text(context, TimeProperties.VALID_TO),
+                end,
+                fails ? HistorySpec.Overlaps.FAIL : latestWins,
+                fails ? null : text(context, TIE_BREAK),
+                text(context, CURRENT_FLAG),
+                text(context, CURRENT_VALUE),
+                Names.split(text(context, CACHED_COLUMNS)),
+                TimeProperties.timeFormat(context, TIME_FORMAT),
+                TimeProperties.zone(context));
+    }
+
+    static CacheLimits limits(PropertyContext context, String waysOut) {
+        Double size = context.getProperty(MAXIMUM_SIZE).asDataSize(DataUnit.B);
+        long staleness = context.getProperty(MAXIMUM_STALENESS).asTimePeriod(TimeUnit.MILLISECONDS);
+        return new CacheLimits(
+                size == null ? Long.MAX_VALUE : size.longValue(),
+                Duration.ofMillis(Math.min(staleness, LONGEST_STALENESS_MILLIS)),
+                context.getProperty(ALLOW_EMPTY).asBoolean(),
+                waysOut);
+    }
+
+    static @Nullable String text(PropertyContext context, PropertyDescriptor property) {
+        String value = context.getProperty(property).getValue();
+        return value == null ? null : value.strip();
+    }
+}

@@ -1,0 +1,22 @@
+package io.scd2asof.service;
+
+import java.time.Duration;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.controller.ControllerService;
+import org.jspecify.annotations.Nullable;
+
+/** What the join reads. */
+@Tags({"scd", "scd2", "history", "dimension", "as-of"})
+@CapabilityDescription("Provides snapshots of a slowly changing dimension's history for as-of joins.")
+public interface SCD2HistoryService extends ControllerService {
+    /**
+     * A snapshot, which the caller closes, with every change committed before a moment, less Maximum Staleness.
+     *
+     * @param seenAt that moment, by {@link System#nanoTime}
+     * @return null if there is none yet after {@code patience}; one is on its way, so ask again with the same moment
+     * @throws HistoryUnavailableException while the history cannot be read
+     */
+    @Nullable
+    Snapshot snapshot(long seenAt, Duration patience) throws HistoryUnavailableException;
+}

@@ -1,0 +1,127 @@
+package io.scd2asof.service;
+
+import io.scd2asof.jdbc.ChangeMarkers;
+import io.scd2asof.jdbc.ResultRows;
+import io.scd2asof.jdbc.Sql;
+import io.scd2asof.jdbc.Table;
+import io.scd2asof.jdbc.Transaction;
+import io.scd2asof.value.Rows;
+import io.scd2asof.value.Selection;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A history table or view, checked for changes in the cheapest way that cannot miss one. */
+final class TableSource implements HistorySource {
+    /**
+     * What identifies a state of the table; a null part identifies nothing.
+     *
+     * @param activity of the whole server, where the table cannot change without it
+     * @param content the table's columns and its checksum, or the Change Query's result
+     */
+    private record Markers(
+            @Nullable String activity, @Nullable String content) {}
+
+    private final TableSpec spec;
+    private final @Nullable String changeQuery;
+    private final Selection selection;
+    private Markers cached = new Markers(null, null);
+    private volatile @Nullable Connection inUse;
+
+    TableSource(TableSpec spec, @Nullable String changeQuery, Selection selection) {
+        this.spec = spec;
+        this.changeQuery = changeQuery;
+        this.selection = selection;
+    }
+
+    @Override
+    public Visit visit() throws SQLException {
+        Transaction transaction = spec.begin();
+        inUse = transaction.connection();
+        return new TableVisit(transaction);
+    }
+
+    @Override
+    public void abort() {
+        Connection connection = inUse;
+        try {
+            if (connection != null) {
+                connection.abort(Runnable::run);
+            }
+        } catch (SQLException e) {
+            // It was closed meanwhile, or the driver cannot abort: then the query's timeout ends it.
+        }
+    }
+
+    @Override
+    public String description() {
+        return spec.description();
+    }
+
+    @Override
+    public String cheaperChecks() {
+        return "Set Change Query to a cheap query whose result changes when the table does, or Maximum Staleness to check less often.";
+    }
+
+    private final class TableVisit implements Visit {
+        private final Transaction transaction;
+        private final Connection connection;
+        private Markers found = cached;
+        private @Nullable Table table;
+
+        TableVisit(Transaction transaction) {
+            this.transaction = transaction;
+            this.connection = transaction.connection();
+        }
+
+        @Override
+        public boolean mayHaveChanged() throws SQLException {
+            if (changeQuery != null) {
+                found = new Markers(
+                        null,
+                        Sql.values(connection, changeQuery.strip().replaceFirst(";$", ""))
+                                .toString());
+            } else {
+                // A Where Clause may read the clock.
+                String activity = spec.whereClause() == null ? ChangeMarkers.serverActivity(connection) : null;
+                if (activity != null && activity.equals(cached.activity())) {
+                    return false;
+                }
+                Table now = table();
+                String checksum = ChangeMarkers.checksum(connection, now, now.select(selection), spec.condition());
+                found = new Markers(
+                        activity != null && ChangeMarkers.changesOnlyByWrites(connection, now) ? activity : null,
+                        checksum == null ? null : now + checksum);
+            }
+            return found.content() == null || !found.content().equals(cached.content());
+        }
+
+        private Table table() throws SQLException {
+            if (table == null) {
+                table = Table.require(connection, spec.name());
+            }
+            return table;
+        }
+
+        @Override
+        public Rows open() throws SQLException {
+            return ResultRows.scan(connection, table(), table().select(selection), spec.condition());
+        }
+
+        @Override
+        public boolean wasSteady() {
+            return true;
+        }
+
+        @Override
+        public void confirm() {
+            cached = found;
+        }
+
+        @Override
+        public void close() throws SQLException {
+            inUse = null;
+            transaction.close();
+        }
+    }
+}

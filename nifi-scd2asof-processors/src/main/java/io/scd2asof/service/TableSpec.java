@@ -1,0 +1,22 @@
+package io.scd2asof.service;
+
+import io.scd2asof.jdbc.Table;
+import io.scd2asof.jdbc.Transaction;
+import java.sql.SQLException;
+import org.apache.nifi.dbcp.DBCPService;
+import org.jspecify.annotations.Nullable;
+
+/** Where a history's rows are in a database. */
+record TableSpec(DBCPService pool, String name, @Nullable String whereClause) {
+    Transaction begin() throws SQLException {
+        return Transaction.forReading(pool.getConnection());
+    }
+
+    String condition() {
+        return Table.condition(whereClause);
+    }
+
+    String description() {
+        return "the table " + name;
+    }
+}

@@ -1,0 +1,197 @@
+package io.scd2asof.service;
+
+import io.scd2asof.history.History;
+import io.scd2asof.history.HistorySpec;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.logging.ComponentLog;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps all of a history in memory, and checks and reloads it on a thread of its own when joins need it fresher. */
+final class WholeHistory implements Snapshots {
+    /** Resting nine times as long as a check took keeps checks to a tenth of the time. */
+    private static final int REST_FACTOR = 9;
+
+    private static final Duration NOTICEABLE_WAIT = Duration.ofMillis(250);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(200);
+    private static final Duration LAST_RETRY = Duration.ofSeconds(10);
+    private static final Duration STOPPING = Duration.ofSeconds(1);
+
+    private final HistorySource source;
+    private final HistorySpec spec;
+    private final CacheLimits limits;
+    private final ComponentLog log;
+    private final Freshness freshness = new Freshness();
+    private final Thread loader;
+    private volatile boolean closed;
+
+    // The loading thread's own.
+    private boolean lastCheckReloaded;
+    private boolean toldOfWaiting;
+    private String toldOfFaults = "";
+
+    WholeHistory(HistorySource source, HistorySpec spec, CacheLimits limits, ComponentLog log) {
+        this.source = source;
+        this.spec = spec;
+        this.limits = limits;
+        this.log = log;
+        this.loader = Thread.ofPlatform()
+                .daemon()
+                .name("SCD2 history of " + source.description())
+                .unstarted(this::keepFresh);
+    }
+
+    @Override
+    public void start() {
+        loader.start();
+    }
+
+    @Override
+    public @Nullable Snapshot snapshot(long seenAt, Duration patience) throws HistoryUnavailableException {
+        try {
+            return freshness.await(seenAt - limits.maximumStaleness().toNanos(), patience);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
+        }
+    }
+
+    private void keepFresh() {
+        Duration retry = FIRST_RETRY;
+        String toldOfFailure = "";
+        try {
+            while (!closed) {
+                freshness.awaitDemand();
+                long began = System.nanoTime();
+                try {
+                    rest(check());
+                    retry = FIRST_RETRY;
+                    toldOfFailure = "";
+                } catch (IOException | SQLException | RuntimeException | LinkageError | VirtualMachineError e) {
+                    String failure = "Cannot read " + source.description() + ". " + Failures.describe(e);
+                    freshness.fail(failure);
+                    if (!closed && !failure.equals(toldOfFailure)) {
+                        log.error("{} It will be read again until it succeeds.", failure);
+                        toldOfFailure = failure;
+                    }
+                    // A read that fails late is as much work as one that succeeds.
+                    Thread.sleep(closed ? Duration.ZERO : retry.plusNanos(System.nanoTime() - began));
+                    retry = retry.multipliedBy(2).compareTo(LAST_RETRY) < 0 ? retry.multipliedBy(2) : LAST_RETRY;
+                }
+            }
+        } catch (InterruptedException e) {
+            // The service is being disabled.
+        }
+    }
+
+    /** Brings the cache up to date, and gives how much of the time that it took is to be paced. */
+    private Duration check() throws IOException, SQLException, InterruptedException {
+        boolean hadHistory = freshness.hasHistory();
+        long began = System.nanoTime();
+        try (HistorySource.Visit visit = source.visit()) {
+            long opened = System.nanoTime();
+            boolean reloads = visit.mayHaveChanged() || !hadHistory;
+            long checked = System.nanoTime();
+            if (!reloads) {
+                visit.confirm();
+                freshness.confirm(began);
+            } else {
+                reload(visit, began, opened);
+            }
+            // One reload after a change is work that had to be done. Reloads in a row are checks by other means.
+            boolean inARow = reloads && lastCheckReloaded;
+            lastCheckReloaded = reloads && hadHistory;
+            return Duration.ofNanos(hadHistory ? (inARow ? System.nanoTime() : checked) - opened : 0);
+        }
+    }
+
+    private void reload(HistorySource.Visit visit, long currentAt, long opened) throws IOException, SQLException {
+        freshness.discard();
+        CachedHistory cached;
+        try {
+            cached = CachedHistory.read(visit, spec, limits);
+        } catch (IOException | RuntimeException e) {
+            if (visit.wasSteady()) {
+                throw e;
+            }
+            return;
+        }
+        boolean steady = false;
+        try {
+            steady = visit.wasSteady();
+        } finally {
+            if (!steady) {
+                cached.close();
+            }
+        }
+        if (steady) {
+            visit.confirm();
+            report(cached.history(), Duration.ofNanos(System.nanoTime() - opened));
+            freshness.publish(cached, currentAt);
+        }
+    }
+
+    private void report(History history, Duration took) {
+        log.info(
+                "Read {} versions of {} keys in {} ms; the cache holds {} bytes",
+                history.versionCount(),
+                history.keyCount(),
+                took.toMillis(),
+                history.sizeInBytes());
+        String faults = Inspection.faults(history);
+        if (!faults.isEmpty() && !faults.equals(toldOfFaults)) {
+            log.warn("The history in {} has faults. {}", source.description(), faults);
+        }
+        toldOfFaults = faults;
+    }
+
+    private void rest(Duration worked) throws InterruptedException {
+        Duration rest = worked.multipliedBy(REST_FACTOR);
+        if (rest.compareTo(NOTICEABLE_WAIT) > 0 && !toldOfWaiting) {
+            Thread.sleep(rest.minus(NOTICEABLE_WAIT));
+            rest = NOTICEABLE_WAIT;
+            if (freshness.isCheckWanted()) {
+                toldOfWaiting = true;
+                log.warn(
+                        "Checking {} for changes takes {} ms. Checks are kept to a tenth of the time, so FlowFiles wait up to"
+                                + " ten times that. {}",
+                        source.description(),
+                        worked.toMillis(),
+                        source.cheaperChecks());
+            }
+        }
+        Thread.sleep(rest);
+    }
+
+    @Override
+    public List<ConfigVerificationResult> inspect() throws HistoryUnavailableException {
+        try (HistorySource.Visit visit = source.visit()) {
+            long began = System.nanoTime();
+            visit.mayHaveChanged();
+            Duration check = Duration.ofNanos(System.nanoTime() - began);
+            try (CachedHistory cached = CachedHistory.read(visit, spec, limits)) {
+                return Inspection.ofWhole(cached.history(), check);
+            }
+        } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
+            throw HistoryUnavailableException.because(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        freshness.close();
+        loader.interrupt();
+        try {
+            if (loader.isAlive() && !loader.join(STOPPING)) {
+                source.abort();
+                loader.join(STOPPING);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
