@@ -8,6 +8,7 @@
   </parent>
   <artifactId>nifi-scd2asof-nar</artifactId>
   <packaging>nar</packaging>
+  <description>The one file that users install</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +25,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.apache.nifi</groupId>
