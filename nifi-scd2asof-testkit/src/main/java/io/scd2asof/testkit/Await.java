@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /** Waits for another process, asking less often the longer it takes. */
 public final class Await {
     /** Only bounds a hang: long enough for a NiFi to start on a crowded machine. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    public static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private static final long LONGEST_PAUSE = Duration.ofMillis(250).toNanos();
 

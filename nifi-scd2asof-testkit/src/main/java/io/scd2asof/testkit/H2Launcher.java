@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.h2.tools.Server;
 
-/** H2 in a JVM of its own, so that it stops and starts as the others do and a NiFi can reach it. */
+/** H2 in a JVM of its own, so that it stops and starts as the others do. */
 record H2Launcher(Path folder, int port, String password) implements Launcher {
     @Override
     public void initialize() throws SQLException {
