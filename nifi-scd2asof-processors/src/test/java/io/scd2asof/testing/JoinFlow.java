@@ -1,0 +1,193 @@
+package io.scd2asof.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.scd2asof.processor.JoinSCD2AsOf;
+import io.scd2asof.service.AbstractHistoryService;
+import io.scd2asof.service.DatabaseSCD2HistoryService;
+import io.scd2asof.service.FileSCD2HistoryService;
+import io.scd2asof.testkit.Await;
+import io.scd2asof.testkit.Database;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.controller.ControllerServiceLookup;
+import org.apache.nifi.reporting.InitializationException;
+import org.apache.nifi.util.LogMessage;
+import org.apache.nifi.util.MockConfigurationContext;
+import org.apache.nifi.util.MockFlowFile;
+import org.apache.nifi.util.TestRunner;
+import org.apache.nifi.util.TestRunners;
+
+/** A join and its history service in nifi-mock, set up by property names as a user would. Formats start as CSV. */
+public final class JoinFlow implements AutoCloseable {
+    public final TestRunner runner = TestRunners.newTestRunner(JoinSCD2AsOf.class);
+    private final AbstractHistoryService service;
+    private final Map<String, String> historyProperties = new HashMap<>();
+    private TestPool pool;
+
+    private JoinFlow(AbstractHistoryService service) {
+        this.service = service;
+        try {
+            runner.addControllerService("history", service);
+        } catch (InitializationException e) {
+            throw new IllegalStateException(e);
+        }
+        join("History Service", "history").join("Fact Format", "CSV");
+    }
+
+    public static JoinFlow ofFile(Path file) {
+        return new JoinFlow(new FileSCD2HistoryService())
+                .history("History File", file.toString())
+                .history("History Format", "CSV");
+    }
+
+    /** Writes the history into the folder first. */
+    public static JoinFlow ofCsv(Path folder, String history) {
+        try {
+            return ofFile(Files.writeString(Files.createTempFile(folder, "history", ".csv"), history));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JoinFlow ofTable(Database database, String table) {
+        JoinFlow flow = new JoinFlow(new DatabaseSCD2HistoryService());
+        flow.pool = TestPool.addTo(flow.runner, database);
+        return flow.history("Database Connection Pooling Service", "pool").history("Table Name", table);
+    }
+
+    /** The three roles that every join needs. */
+    public JoinFlow roles(String key, String asOf, String carry) {
+        return history("Business Key Columns", key)
+                .join("Fact As-Of Column", asOf)
+                .join("Carry Columns", carry);
+    }
+
+    public JoinFlow history(String property, String value) {
+        close();
+        runner.setProperty(service, property, value);
+        historyProperties.put(property, value);
+        return this;
+    }
+
+    /** A null value clears the property. */
+    public JoinFlow join(String property, String value) {
+        if (value == null) {
+            runner.removeProperty(property);
+        } else {
+            runner.setProperty(property, value);
+        }
+        return this;
+    }
+
+    public JoinFlow enable() {
+        if (!runner.isControllerServiceEnabled(service)) {
+            runner.enableControllerService(service);
+        }
+        return this;
+    }
+
+    public TestPool pool() {
+        return pool;
+    }
+
+    /** Sends one FlowFile and runs until it has left the queue. */
+    public JoinFlow send(byte[] facts, Map<String, String> attributes) {
+        runner.clearTransferState();
+        runner.enqueue(facts, attributes);
+        return drain();
+    }
+
+    public JoinFlow send(String facts) {
+        return send(facts.getBytes(UTF_8), Map.of());
+    }
+
+    public JoinFlow drain() {
+        enable();
+        Await.until(Duration.ofSeconds(40), () -> "an empty queue; logged: " + errors(), () -> {
+            runner.run();
+            return runner.isQueueEmpty();
+        });
+        return this;
+    }
+
+    /** The one FlowFile in a relationship. */
+    public MockFlowFile output(String relationship) {
+        List<MockFlowFile> found = runner.getFlowFilesForRelationship(relationship);
+        assertThat(found).as("%s; logged: %s", relationship, errors()).hasSize(1);
+        return found.getFirst();
+    }
+
+    public String joined(String facts) {
+        return send(facts).output("success").getContent();
+    }
+
+    /** The message for facts that fail, which must come out untouched and alone. */
+    public String refusal(byte[] facts) {
+        MockFlowFile failed = send(facts, Map.of()).output("failure");
+        runner.assertAllFlowFilesTransferred("failure");
+        assertThat(failed.getData()).isEqualTo(facts);
+        return failed.getAttribute("scd2.error");
+    }
+
+    public String refusal(String facts) {
+        return refusal(facts.getBytes(UTF_8));
+    }
+
+    /** The bulletin for facts that must stay queued. */
+    public String waiting(String facts) {
+        enable();
+        runner.clearTransferState();
+        runner.enqueue(facts);
+        runner.run();
+        assertThat(runner.isQueueEmpty()).as("the facts left the queue").isFalse();
+        return errors().getLast();
+    }
+
+    public List<ConfigVerificationResult> verifyHistory() {
+        close();
+        Map<PropertyDescriptor, String> values = new HashMap<>();
+        historyProperties.forEach((name, value) -> values.put(service.getPropertyDescriptor(name), value));
+        ControllerServiceLookup services = runner.getProcessContext().getControllerServiceLookup();
+        return service.verify(
+                new MockConfigurationContext(service, values, services, Map.of()), runner.getLogger(), Map.of());
+    }
+
+    public List<ConfigVerificationResult> verifyJoin() {
+        return ((JoinSCD2AsOf) runner.getProcessor()).verify(runner.getProcessContext(), runner.getLogger(), Map.of());
+    }
+
+    public List<String> errors() {
+        return texts(runner.getLogger().getErrorMessages().stream());
+    }
+
+    public List<String> historyWarnings() {
+        return texts(runner.getControllerServiceLogger("history").getWarnMessages().stream());
+    }
+
+    /** How often the service has read the history. */
+    public int reads() {
+        return runner.getControllerServiceLogger("history").getInfoMessages().size();
+    }
+
+    private static List<String> texts(Stream<LogMessage> messages) {
+        return messages.map(LogMessage::getMsg).toList();
+    }
+
+    @Override
+    public void close() {
+        if (runner.isControllerServiceEnabled(service)) {
+            runner.disableControllerService(service);
+        }
+    }
+}
