@@ -122,6 +122,10 @@ final class VersionsBuilder {
         return Stamps.microsOn(instants, rows.start(row), spec.zone());
     }
 
+    private long endOfRow(int row) {
+        return spec.versionEnd().exclusive(rows.end(row), instants, spec.zone());
+    }
+
     private void setEnds(int from, int to) {
         long nextStart = VersionEnd.OPEN;
         for (int version = to - 1; version >= from; version--) {
@@ -129,8 +133,7 @@ final class VersionsBuilder {
                 nextStart = version + 1 < to && start(version + 1) > start(version) ? start(version + 1) : nextStart;
                 bounds[2 * version + 1] = nextStart;
             } else {
-                bounds[2 * version + 1] =
-                        spec.versionEnd().exclusive(rows.end(rowOfVersion[version]), instants, spec.zone());
+                bounds[2 * version + 1] = endOfRow(rowOfVersion[version]);
             }
         }
     }
@@ -143,7 +146,7 @@ final class VersionsBuilder {
             }
             long written = Stamps.microsOn(instants, rows.end(rowOfVersion[version]), spec.zone());
             for (int other = firstStartingFrom(written, from, to); other < to && start(other) == written; other++) {
-                if (written > start(version) || end(other) > end(version)) {
+                if (written > start(version) || endOfRow(rowOfVersion[other]) > end(version)) {
                     bounds[2 * version + 1] = written;
                     break;
                 }

@@ -50,7 +50,7 @@ public final class Sql {
     public static String withoutCredentials(String text) {
         return URL.matcher(text)
                 .replaceAll(url -> Matcher.quoteReplacement(url.group()
-                        .replaceFirst("(?<=//)[^/?;]*@|(?<=:)[^:/@]+/[^@]*(?=@)", "")
-                        .replaceFirst("[?;(].*|:\\w+=.*", "")));
+                        .replaceFirst("(?<=//)[^/?;]*@|(?<=:)[^:/@]+/[^/@]*(?=@)", "")
+                        .replaceFirst("[?;(].*|[:/,]\\w+=.*", "")));
     }
 }

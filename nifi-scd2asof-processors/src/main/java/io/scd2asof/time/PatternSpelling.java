@@ -48,7 +48,8 @@ final class PatternSpelling implements Spelling {
         } catch (DateTimeException e) {
             throw new IllegalArgumentException("it cannot read what it writes: " + e.getMessage(), e);
         }
-        if (sample.query(TemporalQueries.localDate()) == null) {
+        // DD is the day of the year, which beside a month is a slip for dd that works in January alone.
+        if (sample.query(TemporalQueries.localDate()) == null || (letters.contains("D") && letters.contains("M"))) {
             throw new IllegalArgumentException(
                     "it needs a year (yyyy), a month (MM) and a day (dd), in that letter case");
         }

@@ -1,0 +1,165 @@
+package io.scd2asof.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.scd2asof.testing.JoinFlow;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.TimeZone;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The index against a scan of every row, on histories full of gaps, overlaps, ties and broken intervals. */
+class LinearScanPropertyTest {
+    /** Times are half days from a night on which New York's clocks go forward. */
+    private static final LocalDateTime ORIGIN = LocalDateTime.of(2026, 3, 1, 0, 0);
+
+    private static final int OPEN = Integer.MAX_VALUE;
+
+    /** Starts and ends are whole days, so even; an end is as written. */
+    private record Row(int position, int key, Integer start, int end, int rank, String value) {}
+
+    private record Fact(int key, int time) {}
+
+    private String versionEnd;
+    private boolean latestWins;
+
+    @ParameterizedTest
+    @CsvSource({
+        "Exclusive, Fail, UTC", "Exclusive, Latest Start Wins, America/New_York",
+        "Inclusive, Fail, America/New_York", "Inclusive, Latest Start Wins, Pacific/Kiritimati",
+        "Inclusive Day, Fail, Pacific/Kiritimati", "Inclusive Day, Latest Start Wins, UTC",
+        "Next Version Start, Fail, UTC", "Next Version Start, Latest Start Wins, America/New_York"
+    })
+    void agreesWithALinearScan(String versionEnd, String overlaps, String zone, @TempDir Path folder) {
+        this.versionEnd = versionEnd;
+        this.latestWins = !overlaps.equals("Fail");
+        Random random = new Random((versionEnd + overlaps).hashCode());
+        List<Row> rows = IntStream.range(0, 2500)
+                .mapToObj(position -> row(random, position))
+                .toList();
+        List<Fact> facts = IntStream.range(0, 6000)
+                .mapToObj(i -> new Fact(key(random), random.nextInt(64) - 2))
+                .toList();
+        TimeZone original = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        try (JoinFlow flow = JoinFlow.ofCsv(folder, csv(rows))) {
+            flow.roles("a, b", "at", "value")
+                    .history("Version End", versionEnd)
+                    .history("Overlap Strategy", overlaps)
+                    .history("Tie Break Column", "rank")
+                    .join("Match Status Column", "why")
+                    .join("Bad Record Strategy", "Treat As Unmatched");
+            for (int mode = 0; mode < 4; mode++) {
+                boolean strict = mode % 2 == 1;
+                int age = mode < 2 ? OPEN : 8;
+                flow.join("Match Rule", strict ? "Strictly Before" : "At Or Before")
+                        .join("Maximum Age", mode < 2 ? null : "4 days");
+                String input = "a,b,at\n"
+                        + String.join(
+                                "",
+                                facts.stream().map(fact -> line(fact) + "\n").toList());
+                assertThat(flow.joined(input).lines().skip(1).toList())
+                        .isEqualTo(facts.stream()
+                                .map(fact -> line(fact) + "," + scan(rows, fact, strict, age))
+                                .toList());
+            }
+        } finally {
+            TimeZone.setDefault(original);
+        }
+    }
+
+    private String scan(List<Row> all, Fact fact, boolean strict, int age) {
+        List<Row> ofKey = all.stream()
+                .filter(row -> row.key == fact.key && row.start != null)
+                .toList();
+        List<Row> versions =
+                ofKey.stream().filter(row -> end(row, ofKey) > row.start).toList();
+        double time = fact.time - (strict ? 0.001 : 0);
+        List<Row> inEffect = new ArrayList<>(versions.stream()
+                .filter(row -> row.start <= time && time < end(row, ofKey))
+                .toList());
+        if (inEffect.isEmpty()) {
+            boolean earlier = versions.stream().anyMatch(row -> row.start <= time);
+            boolean later = versions.stream().anyMatch(row -> row.start > time);
+            return earlier
+                    ? (later ? ",in-gap" : ",after-last-version")
+                    : (later ? ",before-first-version" : ",unknown-key");
+        }
+        inEffect.sort(Comparator.comparing(Row::start).thenComparingInt(Row::rank).thenComparingInt(Row::position));
+        Row winner = inEffect.getLast();
+        if (fact.time - winner.start > age) {
+            return ",too-old";
+        }
+        return latestWins || inEffect.stream().allMatch(row -> row.value.equals(winner.value))
+                ? winner.value + ",matched"
+                : ",ambiguous";
+    }
+
+    private int end(Row row, List<Row> ofKey) {
+        if (versionEnd.equals("Next Version Start")) {
+            return ofKey.stream()
+                    .mapToInt(Row::start)
+                    .filter(start -> start > row.start)
+                    .min()
+                    .orElse(OPEN);
+        }
+        if (versionEnd.equals("Exclusive") || row.end == OPEN) {
+            return row.end;
+        }
+        boolean shared = ofKey.stream()
+                .anyMatch(later -> later.start == row.end
+                        && later.end >= later.start
+                        && (later.start > row.start || later.end > row.end));
+        return shared ? row.end : row.end + 2;
+    }
+
+    private static Row row(Random random, int position) {
+        int start = 2 * random.nextInt(28);
+        int end = random.nextInt(12) == 0 ? OPEN : start + 2 * (random.nextInt(8) - 1);
+        String value = List.of("x", "y", "z", "").get(random.nextInt(4));
+        return new Row(
+                position, key(random), random.nextInt(50) == 0 ? null : start, end, 8 + random.nextInt(3), value);
+    }
+
+    /** Some keys have dozens of rows, and some none. */
+    private static int key(Random random) {
+        return random.nextInt(1 + random.nextInt(600));
+    }
+
+    private String csv(List<Row> rows) {
+        StringBuilder csv = new StringBuilder("a,b,valid_from,valid_to,rank,value\n");
+        for (Row row : rows) {
+            String end = row.end == OPEN ? List.of("", "infinity", "9999-12-31").get(row.position % 3) : bound(row.end);
+            csv.append(String.join(
+                            ",",
+                            parts(row.key),
+                            row.start == null ? "" : bound(row.start),
+                            end,
+                            "" + row.rank,
+                            row.value))
+                    .append('\n');
+        }
+        return csv.toString();
+    }
+
+    private String bound(int time) {
+        LocalDateTime midnight = ORIGIN.plusHours(12L * time);
+        return versionEnd.equals("Inclusive") ? midnight.toLocalDate().toString() : midnight.toString();
+    }
+
+    private static String line(Fact fact) {
+        return parts(fact.key) + "," + ORIGIN.plusHours(12L * fact.time);
+    }
+
+    /** Keys such as (1, 11) and (11, 1), which would collide if their parts were run together. */
+    private static String parts(int key) {
+        return key / 25 + "," + key % 25;
+    }
+}
