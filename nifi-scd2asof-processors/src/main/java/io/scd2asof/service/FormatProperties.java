@@ -1,7 +1,10 @@
 package io.scd2asof.service;
 
 import io.scd2asof.format.Format;
+import io.scd2asof.format.avro.AvroFormat;
 import io.scd2asof.format.csv.CsvFormat;
+import io.scd2asof.format.json.JsonFormat;
+import io.scd2asof.format.record.RecordFormat;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -113,7 +116,15 @@ public final class FormatProperties {
                 String typed = context.getProperty(separator).getValue();
                 yield new CsvFormat(charset(context), typed == null ? null : CsvFormat.separator(typed));
             }
-            case JSON, AVRO, RECORD_READER -> throw new UnsupportedOperationException("Only CSV is read so far.");
+            case JSON -> new JsonFormat(charset(context));
+            case AVRO -> new AvroFormat();
+            case RECORD_READER ->
+                new RecordFormat(
+                        context.getProperty(reader).asControllerService(RecordReaderFactory.class),
+                        recordWriter == null
+                                ? null
+                                : context.getProperty(recordWriter).asControllerService(RecordSetWriterFactory.class),
+                        log);
         };
     }
 

@@ -92,7 +92,8 @@ class LinearScanPropertyTest {
                     ? (later ? ",in-gap" : ",after-last-version")
                     : (later ? ",before-first-version" : ",unknown-key");
         }
-        inEffect.sort(Comparator.comparing(Row::start).thenComparingInt(Row::rank).thenComparingInt(Row::position));
+        inEffect.sort(
+                Comparator.comparing(Row::start).thenComparingInt(Row::rank).thenComparingInt(Row::position));
         Row winner = inEffect.getLast();
         if (fact.time - winner.start > age) {
             return ",too-old";

@@ -1,0 +1,35 @@
+package io.scd2asof.format.avro;
+
+import io.scd2asof.format.ColumnTypes;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How the values of one Avro type become cells. The type is null where every value is. */
+record ValueReader(@Nullable ColumnType type, Step step) {
+    static final ValueReader NULL = new ValueReader(null, (in, cells) -> cells.addNull());
+
+    interface Step {
+        void read(Cursor in, Cells cells);
+    }
+
+    static ValueReader of(ColumnType.Kind kind, Step step) {
+        return new ValueReader(ColumnType.of(kind), step);
+    }
+
+    static ValueReader union(List<ValueReader> branches) {
+        Step[] steps = branches.stream().map(ValueReader::step).toArray(Step[]::new);
+        ColumnType common = branches.stream()
+                .map(ValueReader::type)
+                .filter(Objects::nonNull)
+                .reduce(ColumnTypes::common)
+                .orElse(null);
+        return new ValueReader(common, (in, cells) -> steps[in.readIndex(steps.length)].read(in, cells));
+    }
+
+    Cells newCells(String name) {
+        return new Cells(name, type == null ? ColumnType.TEXT : type);
+    }
+}

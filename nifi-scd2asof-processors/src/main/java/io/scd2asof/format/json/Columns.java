@@ -1,0 +1,144 @@
+package io.scd2asof.format.json;
+
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.Names;
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The selected columns, and which members of the latest row they are. */
+final class Columns {
+    private static final int MOST_COLUMNS = 2000;
+
+    private final Layout layout;
+    private final boolean rest;
+    private final Field root = new Field("");
+    private final List<Column> all = new ArrayList<>();
+    private final Map<String, Column> selected = new LinkedHashMap<>();
+    /** The names that writers add, by their loose form. */
+    private final Map<String, String> reserved = new HashMap<>();
+
+    /** The layout holds the first row, if there is one, which stands in for a header. */
+    Columns(Selection selection, Layout layout, byte[] text) {
+        this.layout = layout;
+        this.rest = selection.rest();
+        int row = layout.size() == 0 ? Field.ABSENT : 0;
+        List<String> topNames = namesIn(row, text);
+        if (rest) {
+            topNames.forEach(name -> columnOf(name, root.child(name, List.of(name))));
+        }
+        for (String name : selection.names()) {
+            List<String> path = topNames.contains(name) ? List.of(name) : Names.path(name);
+            Field field = root;
+            int member = row;
+            for (String step : path) {
+                field = field.child(step, member == row ? topNames : namesIn(member, text));
+                member = memberNamed(field.name(), member, text);
+            }
+            selected.put(name, columnOf(path.size() == 1 ? field.name() : name, field));
+        }
+    }
+
+    private List<String> namesIn(int object, byte[] text) {
+        Set<String> names = new LinkedHashSet<>();
+        for (int at = object + 1; isInside(at, object, text); at = layout.successor(at)) {
+            names.add(layout.name(at));
+        }
+        return List.copyOf(names);
+    }
+
+    private int memberNamed(String name, int object, byte[] text) {
+        for (int at = object + 1; isInside(at, object, text); at = layout.successor(at)) {
+            if (layout.name(at).equals(name)) {
+                return at;
+            }
+        }
+        return Field.ABSENT;
+    }
+
+    private boolean isInside(int member, int object, byte[] text) {
+        return object != Field.ABSENT && text[layout.start(object)] == '{' && member < layout.successor(object);
+    }
+
+    private Column columnOf(String name, Field field) {
+        for (Column column : all) {
+            if (column.field().equals(field)) {
+                return column;
+            }
+        }
+        if (all.size() == MOST_COLUMNS) {
+            throw new DataException("The JSON has over " + MOST_COLUMNS + " different fields to read, the limit.");
+        }
+        all.add(new Column(name, field));
+        return all.getLast();
+    }
+
+    void reserve(String addedName) {
+        reserved.put(Names.loose(addedName), addedName);
+    }
+
+    /** Finds the columns in the row just parsed, which follows {@code rowsBefore} others in its batch. */
+    void bind(byte[] text, int rowsBefore) {
+        root.bind(0, layout, text, rest ? field -> addLate(field, rowsBefore) : null);
+        for (int at = 1; at < layout.size() && !reserved.isEmpty(); at = layout.successor(at)) {
+            String added = reserved.get(root.loose(layout.name(at)));
+            if (added != null) {
+                throw RowWriter.collision(added);
+            }
+        }
+    }
+
+    private void addLate(Field field, int rowsBefore) {
+        Cells cells = columnOf(field.name(), field).cells();
+        while (cells.size() < rowsBefore) {
+            cells.addNull();
+        }
+    }
+
+    /** Whether no column of the row just bound is an object or an array, whose bounds a match does not find. */
+    boolean areScalars(byte[] text) {
+        for (Column column : all) {
+            int member = column.field().member();
+            if (member != Field.ABSENT && Layout.isContainer(text[layout.start(member)])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void clear() {
+        all.forEach(column -> column.cells().clear());
+    }
+
+    void read(byte[] text) throws IOException {
+        for (int i = 0; i < all.size(); i++) {
+            all.get(i).read(layout, text);
+        }
+    }
+
+    /** To be called after the last row: fails for a selected column that no row had. */
+    void requireAll() {
+        selected.forEach((name, column) -> {
+            if (!column.field().wasSeen()) {
+                throw Names.missing(name, root.namesMet(), "any row of the JSON");
+            }
+        });
+    }
+
+    Cells named(String selectedName) {
+        return Objects.requireNonNull(selected.get(selectedName), selectedName).cells();
+    }
+
+    List<Cells> cells() {
+        return all.stream().map(Column::cells).toList();
+    }
+}

@@ -1,0 +1,173 @@
+package io.scd2asof.format.json;
+
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wanted field, with those wanted inside it, and the member that holds it in the latest row. JSON has no header, so
+ * each row's names are matched afresh: exactly, or else loosely, unless some row shows that two spellings are two
+ * fields.
+ */
+final class Field {
+    static final int ABSENT = -1;
+
+    private static final int MOST_REMEMBERED = 2000;
+
+    private final String name;
+    private final Map<String, Field> children = new LinkedHashMap<>();
+    private final Map<String, Field> childrenLoosely = new HashMap<>();
+    /** The loose form of each name met in this object, in the order met. */
+    private final Map<String, String> met = new LinkedHashMap<>();
+
+    private int member = ABSENT;
+    private boolean seen;
+    private @Nullable String otherSpelling;
+    private boolean exactOnly;
+
+    Field(String name) {
+        this.name = name;
+    }
+
+    String name() {
+        return name;
+    }
+
+    int member() {
+        return member;
+    }
+
+    /** The child that a user's name means, given how the first row spells its fields. */
+    Field child(String typed, List<String> spelled) {
+        int found = Names.find(typed, spelled);
+        String spelling = found == Names.ABSENT ? typed : spelled.get(found);
+        Field child = found == Names.ABSENT ? childrenLoosely.get(Names.loose(typed)) : children.get(spelling);
+        child = child == null ? add(spelling) : child;
+        if (!spelling.equals(typed)) {
+            child.otherSpelling = typed;
+        }
+        return child;
+    }
+
+    private Field add(String spelling) {
+        Field child = new Field(spelling);
+        children.put(spelling, child);
+        Field alike = childrenLoosely.putIfAbsent(Names.loose(spelling), child);
+        if (alike != null) {
+            alike.exactOnly = true;
+        }
+        return child;
+    }
+
+    String loose(String spelling) {
+        String loose = met.get(spelling);
+        if (loose == null) {
+            loose = Names.loose(spelling);
+            if (met.size() < MOST_REMEMBERED) {
+                met.put(spelling, loose);
+            }
+        }
+        return loose;
+    }
+
+    /** Finds this field's children in a member. Unless {@code others} is null, each other name becomes a child too. */
+    void bind(int newMember, Layout layout, byte[] text, @Nullable Consumer<Field> others) {
+        member = newMember;
+        seen |= member != ABSENT;
+        if (children.isEmpty() && others == null) {
+            return;
+        }
+        byte first = member == ABSENT ? 0 : text[layout.start(member)];
+        for (Field child : children.values()) {
+            child.member = ABSENT;
+        }
+        if (first == '{') {
+            bindExactly(layout);
+            bindLoosely(layout, others);
+        }
+        for (Field child : children.values()) {
+            child.bind(child.member, layout, text, null);
+        }
+        if (first == 'n') {
+            seeAll();
+        }
+    }
+
+    /** A null object stands for any fields. */
+    private void seeAll() {
+        seen = true;
+        children.values().forEach(Field::seeAll);
+    }
+
+    private void bindExactly(Layout layout) {
+        for (int at = member + 1; at < layout.successor(member); at = layout.successor(at)) {
+            Field child = children.get(layout.name(at));
+            if (child != null) {
+                child.take(at, layout);
+            }
+        }
+    }
+
+    private void bindLoosely(Layout layout, @Nullable Consumer<Field> others) {
+        for (int at = member + 1; at < layout.successor(member); at = layout.successor(at)) {
+            String spelling = layout.name(at);
+            Field alike = childrenLoosely.get(loose(spelling));
+            Field known = children.get(spelling);
+            if (known != null) {
+                known.take(at, layout);
+            } else if ((alike == null || !alike.takeLoosely(at, layout)) && others != null) {
+                Field child = add(spelling);
+                child.member = at;
+                others.accept(child);
+            }
+        }
+    }
+
+    private void take(int at, Layout layout) {
+        if (member != ABSENT && member != at) {
+            throw new DataException("The field " + DataException.quote(layout.name(at)) + " is there twice.");
+        }
+        member = at;
+    }
+
+    private boolean takeLoosely(int at, Layout layout) {
+        if (member != ABSENT && otherSpelling != null) {
+            throw new DataException("The name " + DataException.quote(name) + " fits more than one field: "
+                    + Names.list(List.of(layout.name(member), layout.name(at)))
+                    + ". Spell it the same way in every row, or rename one of them.");
+        }
+        exactOnly |= member != ABSENT;
+        if (!exactOnly) {
+            member = at;
+            otherSpelling = layout.name(at);
+        }
+        return !exactOnly;
+    }
+
+    boolean wasSeen() {
+        return seen;
+    }
+
+    /** The names met at the top level, then those met inside wanted objects as paths. */
+    Set<String> namesMet() {
+        Set<String> names = new LinkedHashSet<>(met.keySet());
+        children.values().forEach(child -> names.addAll(child.pathsMet("")));
+        return names;
+    }
+
+    private List<String> pathsMet(String parent) {
+        String path = parent + "/" + name;
+        List<String> paths = new ArrayList<>();
+        met.keySet().forEach(inner -> paths.add(path + "/" + inner));
+        children.values().forEach(child -> paths.addAll(child.pathsMet(path)));
+        return paths;
+    }
+}

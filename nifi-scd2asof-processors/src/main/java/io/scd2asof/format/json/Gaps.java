@@ -1,0 +1,96 @@
+package io.scd2asof.format.json;
+
+import io.scd2asof.value.DataException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Checks what lies between rows: white space, and an array's brackets and commas. Arrays may follow one another, as
+ * merged FlowFiles do. Each step gives the next row's opening brace, or the content's end.
+ */
+final class Gaps {
+    private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final int END = -1;
+
+    private final Window window;
+    private boolean isArray;
+    private int gapStart;
+    private int at;
+
+    Gaps(Window window) {
+        this.window = window;
+    }
+
+    boolean isArray() {
+        return isArray;
+    }
+
+    int first() throws IOException {
+        boolean marked = window.has(BOM.length - 1, 0) && Arrays.equals(window.bytes(), 0, 3, BOM, 0, 3);
+        at = marked ? BOM.length : 0;
+        isArray = peek() == '[';
+        return isArray ? nextArray() : nextObject();
+    }
+
+    int after(int rowEnd) throws IOException {
+        gapStart = rowEnd;
+        at = rowEnd;
+        if (!isArray) {
+            return nextObject();
+        }
+        if (peek() == ',') {
+            at++;
+            return row();
+        }
+        expect(']', "a comma or the ] that ends the array");
+        at++;
+        return nextArray();
+    }
+
+    private int nextObject() throws IOException {
+        return peek() == END ? at : row();
+    }
+
+    private int nextArray() throws IOException {
+        while (peek() != END) {
+            expect('[', "nothing more, or another array,");
+            at++;
+            if (peek() != ']') {
+                return row();
+            }
+            at++;
+        }
+        return at;
+    }
+
+    private int row() throws IOException {
+        expect('{', "a row, which is an object in { },");
+        return at;
+    }
+
+    /** Passes white space, and gives the byte after it. */
+    private int peek() throws IOException {
+        for (; window.has(at, gapStart); at++) {
+            byte c = window.bytes()[at];
+            if (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
+                return c & 0xFF;
+            }
+        }
+        return END;
+    }
+
+    private void expect(char wanted, String description) throws IOException {
+        if (peek() != wanted) {
+            throw window.malformed(at, "expected " + description + " but " + found());
+        }
+    }
+
+    private String found() {
+        if (at == window.limit()) {
+            return "the content ends. Is it cut short?";
+        }
+        String text = new String(window.bytes(), at, Math.min(20, window.limit() - at), StandardCharsets.UTF_8);
+        return "found " + DataException.quote(text.lines().findFirst().orElse("")) + ".";
+    }
+}

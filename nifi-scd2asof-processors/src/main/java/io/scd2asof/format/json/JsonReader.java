@@ -1,0 +1,163 @@
+package io.scd2asof.format.json;
+
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.format.Transcoding;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.Names;
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** Batches of JSON rows. The window starts where the row before the batch ended, so it holds the gap before each row. */
+final class JsonReader implements RowReader {
+    private static final int BATCH_BYTES = 512 << 10;
+
+    private final Window window;
+    private final Gaps gaps;
+    private final Layout layout = new Layout();
+    private final RowParser parser;
+    private final Columns columns;
+    private final Transcoding text;
+    private final byte[] opening;
+
+    /** Each row's start and end. */
+    private int[] bounds = new int[16];
+
+    private int size;
+    private long rowsBefore;
+    /** Where the next row starts or, after the last, where the content ends. */
+    private int next;
+
+    JsonReader(Window window, Selection selection, Transcoding text) throws IOException {
+        this.window = window;
+        this.text = text;
+        this.gaps = new Gaps(window);
+        int deepest = 1;
+        for (String name : selection.names()) {
+            deepest = Math.max(deepest, Names.path(name).size());
+        }
+        this.parser = new RowParser(window, layout, deepest);
+        this.next = gaps.first();
+        this.opening = Arrays.copyOf(window.bytes(), next);
+        if (hasRow()) {
+            parser.parse(next);
+        }
+        this.columns = new Columns(selection, layout, window.bytes());
+    }
+
+    private boolean hasRow() {
+        return next < window.limit();
+    }
+
+    @Override
+    public int next() throws IOException {
+        if (size > 0) {
+            int end = rowEnd(size - 1);
+            window.discard(end);
+            next -= end;
+        }
+        rowsBefore += size;
+        size = 0;
+        columns.clear();
+        while (hasRow() && (size == 0 || hasRoom())) {
+            readRow();
+            next = gaps.after(layout.end(0));
+        }
+        if (size > 0) {
+            window.requireUtf8(rowEnd(size - 1));
+            if (!hasRow()) {
+                columns.requireAll();
+            }
+        }
+        return size;
+    }
+
+    /** A batch ends before a row that the window's end is likely to cut. */
+    private boolean hasRoom() {
+        int lastLength = rowEnd(size - 1) - rowStart(size - 1);
+        return size < BATCH && next < BATCH_BYTES && (next + 2 * lastLength < window.limit() || window.isExhausted());
+    }
+
+    private void readRow() throws IOException {
+        boolean known = layout.match(window.bytes(), next);
+        // The first row was parsed to learn its names.
+        if (!known && rowsBefore + size > 0) {
+            parser.parse(next);
+        }
+        if (2 * size == bounds.length) {
+            bounds = Arrays.copyOf(bounds, bounds.length * 4);
+        }
+        bounds[2 * size] = next;
+        bounds[2 * size + 1] = layout.end(0);
+        byte[] bytes = window.bytes();
+        try {
+            if (!known) {
+                columns.bind(bytes, size);
+                if (columns.areScalars(bytes)) {
+                    layout.learn(bytes);
+                }
+            }
+            columns.read(bytes);
+        } catch (DataException e) {
+            throw new DataException("In " + locate(size) + ": " + e.getMessage(), e);
+        }
+        size++;
+    }
+
+    byte[] bytes() {
+        return window.bytes();
+    }
+
+    int rowStart(int row) {
+        return bounds[2 * row];
+    }
+
+    int rowEnd(int row) {
+        return bounds[2 * row + 1];
+    }
+
+    /** What comes before the first row, or all of a content that has none. */
+    byte[] opening() {
+        return opening;
+    }
+
+    /** What comes after the last row, once that is read. */
+    byte[] closing() {
+        int from = size > 0 ? rowEnd(size - 1) : 0;
+        return rowsBefore + size == 0 ? new byte[0] : Arrays.copyOfRange(window.bytes(), from, next);
+    }
+
+    boolean isArray() {
+        return gaps.isArray();
+    }
+
+    @Override
+    public Cells column(String selectedName) {
+        return columns.named(selectedName);
+    }
+
+    @Override
+    public List<Cells> columns() {
+        return columns.cells();
+    }
+
+    @Override
+    public String locate(int row) {
+        return "row " + (rowsBefore + row + 1) + " (line " + window.lineAt(rowStart(row)) + ")";
+    }
+
+    @Override
+    public RowWriter writer(OutputStream out, List<Cells> added) throws IOException {
+        added.forEach(cells -> columns.reserve(cells.name()));
+        return new JsonWriter(this, added, text.output(out));
+    }
+
+    @Override
+    public void close() throws IOException {
+        parser.close();
+    }
+}

@@ -1,0 +1,103 @@
+package io.scd2asof.format.json;
+
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.value.Bytes;
+import io.scd2asof.value.Cells;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Copies each row with the gap before it, and puts the added members after its last, indented like its first. The
+ * first row written takes the content's opening for its gap, so any choice of rows makes a valid document.
+ */
+final class JsonWriter implements RowWriter {
+    private static final int FLUSH_AT = 128 << 10;
+    private static final int LONGEST_INDENT = 64;
+
+    private final JsonReader reader;
+    private final Cells[] added;
+    private final byte[][] labels;
+    private final OutputStream out;
+    private final Bytes buffer = new Bytes(512);
+    private boolean started;
+
+    JsonWriter(JsonReader reader, List<Cells> added, OutputStream out) {
+        this.reader = reader;
+        this.added = added.toArray(Cells[]::new);
+        this.labels = added.stream().map(JsonWriter::label).toArray(byte[][]::new);
+        this.out = out;
+    }
+
+    private static byte[] label(Cells cells) {
+        Bytes label = new Bytes(32);
+        JsonText.appendString(cells.name(), label);
+        label.append(':');
+        return Arrays.copyOf(label.array(), label.size());
+    }
+
+    @Override
+    public void write(int[] rows, int count) throws IOException {
+        byte[] text = reader.bytes();
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            int from = row == 0 ? 0 : reader.rowEnd(row - 1);
+            if (!started) {
+                started = true;
+                buffer.append(reader.opening());
+                from = reader.rowStart(row);
+            }
+            int end = reader.rowEnd(row);
+            int lastValueEnd = end - 1;
+            while (isSpace(text[lastValueEnd - 1])) {
+                lastValueEnd--;
+            }
+            buffer.append(text, from, lastValueEnd);
+            appendMembers(row, text, reader.rowStart(row) + 1, lastValueEnd);
+            buffer.append(text, lastValueEnd, end);
+            if (buffer.size() >= FLUSH_AT) {
+                buffer.drainTo(out);
+            }
+        }
+    }
+
+    private void appendMembers(int row, byte[] text, int inside, int lastValueEnd) {
+        int indentEnd = inside;
+        while (isSpace(text[indentEnd]) && indentEnd < inside + LONGEST_INDENT) {
+            indentEnd++;
+        }
+        for (int column = 0; column < added.length; column++) {
+            if (column > 0 || lastValueEnd > inside) {
+                buffer.append(',');
+            }
+            if (indentEnd > inside) {
+                buffer.append(text, inside, indentEnd);
+                buffer.append(labels[column]);
+                buffer.append(' ');
+            } else {
+                buffer.append(labels[column]);
+            }
+            JsonText.append(added[column], row, buffer);
+        }
+    }
+
+    /** Outside strings, valid JSON has no other bytes this low. */
+    private static boolean isSpace(byte c) {
+        return c <= ' ';
+    }
+
+    @Override
+    public Map<String, String> finish() throws IOException {
+        if (!started && reader.isArray()) {
+            buffer.append(reader.opening());
+        }
+        if (started || reader.isArray()) {
+            buffer.append(reader.closing());
+        }
+        buffer.drainTo(out);
+        out.close();
+        return Map.of("mime.type", "application/json");
+    }
+}

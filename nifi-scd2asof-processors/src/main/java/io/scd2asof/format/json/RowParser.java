@@ -1,0 +1,153 @@
+package io.scd2asof.format.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.scd2asof.format.Format;
+import io.scd2asof.value.Bytes;
+import io.scd2asof.value.DataException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses single rows with Jackson. One parser serves them all: it is fed no further than the next closing brace, so it
+ * has read nothing past a row's end, and takes whichever row comes next as its next document.
+ */
+final class RowParser implements Closeable {
+    static final int DEEPEST = 500;
+
+    static final JsonFactory JACKSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            // Python writes NaN and Infinity so.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(DEEPEST)
+                    .maxNumberLength(Format.LARGEST_ROW)
+                    .maxStringLength(Format.LARGEST_ROW)
+                    .build())
+            .build();
+
+    private static final int MOST_FIELDS = 200_000;
+    /** Past this many members, those that no column can name are only checked, so a huge array takes no memory. */
+    private static final int MOST_OPTIONAL = 1024;
+
+    private final Window window;
+    private final Layout layout;
+    private final int deepestColumn;
+    private final JsonParser parser;
+    private int rowStart;
+    private int fedUpTo;
+    private long fedInTotal;
+
+    RowParser(Window window, Layout layout, int deepestColumn) throws IOException {
+        this.window = window;
+        this.layout = layout;
+        this.deepestColumn = deepestColumn;
+        this.parser = JACKSON.createParser(new Feed());
+    }
+
+    /** Lays out the object whose opening brace is at the position. */
+    void parse(int start) throws IOException {
+        rowStart = start;
+        fedUpTo = start;
+        layout.clear();
+        try {
+            record(null, parser.nextToken(), deepestColumn);
+        } catch (JsonProcessingException e) {
+            throw malformed(e);
+        }
+        // Jackson passes a string's end only on its way to the next token.
+        byte[] text = window.bytes();
+        for (int member = 1; member < layout.size(); member++) {
+            if (text[layout.start(member)] == '"') {
+                layout.endAt(member, Scalars.end(text, layout.start(member)));
+            }
+        }
+    }
+
+    private void record(@Nullable String name, JsonToken token, int levelsNeeded) throws IOException {
+        int start = tokenStart();
+        int member = layout.open(name, start);
+        if (member > MOST_FIELDS) {
+            throw new DataException("The JSON row that starts on line " + window.lineAt(rowStart) + " has over "
+                    + MOST_FIELDS + " fields, the limit.");
+        }
+        if (!token.isStructStart()) {
+            layout.close(member, token == JsonToken.VALUE_STRING ? start : start + parser.getTextLength());
+            return;
+        }
+        boolean isObject = token == JsonToken.START_OBJECT;
+        for (JsonToken next = parser.nextToken(); !next.isStructEnd(); next = parser.nextToken()) {
+            String innerName = isObject ? parser.currentName() : null;
+            JsonToken value = isObject ? parser.nextToken() : next;
+            if ((isObject && levelsNeeded > 0) || layout.size() < MOST_OPTIONAL) {
+                record(innerName, value, isObject ? levelsNeeded - 1 : 0);
+            } else {
+                parser.skipChildren();
+            }
+        }
+        layout.close(member, inWindow(parser.currentLocation().getByteOffset()));
+    }
+
+    private int tokenStart() {
+        return inWindow(parser.currentTokenLocation().getByteOffset());
+    }
+
+    private int inWindow(long offset) {
+        return Math.toIntExact(fedUpTo - (fedInTotal - offset));
+    }
+
+    private DataException malformed(JsonProcessingException e) {
+        if (e instanceof JsonEOFException || e.getOriginalMessage().startsWith("Unexpected end-of-input")) {
+            window.requireUtf8(window.limit());
+            return window.malformed(rowStart, "the content ends inside the row that starts there. Is it cut short?");
+        }
+        int position = Math.clamp(inWindow(parser.currentLocation().getByteOffset()) - 1L, rowStart, window.limit());
+        if (parser.getParsingContext().getNestingDepth() > DEEPEST) {
+            return window.malformed(position, "it nests over " + DEEPEST + " deep, the limit.");
+        }
+        // What Jackson adds about its own features and offsets is of no use to the user.
+        String problem =
+                e.getOriginalMessage().split(": enable `| \\(for \\w+ starting| \\(not recognized|, from `")[0];
+        return window.malformed(position, problem.replaceAll("\\p{Cntrl}", " ") + ".");
+    }
+
+    @Override
+    public void close() throws IOException {
+        parser.close();
+    }
+
+    private final class Feed extends InputStream {
+        @Override
+        public int read(byte[] into, int offset, int room) throws IOException {
+            if (!window.has(fedUpTo, rowStart)) {
+                return -1;
+            }
+            byte[] text = window.bytes();
+            int most = Math.min(room, window.limit() - fedUpTo);
+            int length = 0;
+            long braces = 0;
+            for (; length < most && braces == 0; length += Long.BYTES) {
+                braces = Bytes.matches(Bytes.word(text, fedUpTo + length), '}');
+            }
+            length = Math.min(most, length - Long.BYTES + Long.numberOfTrailingZeros(braces) / Byte.SIZE + 1);
+            System.arraycopy(text, fedUpTo, into, offset, length);
+            fedUpTo += length;
+            fedInTotal += length;
+            return length;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+    }
+}

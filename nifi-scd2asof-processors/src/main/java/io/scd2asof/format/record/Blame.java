@@ -1,0 +1,72 @@
+package io.scd2asof.format.record;
+
+import io.scd2asof.value.DataException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Objects;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a failed stream, which is worth a retry, from bad content. Record services throw {@link IOException} for both,
+ * so they get streams that are watched, and that they cannot close.
+ */
+final class Blame {
+    private @Nullable IOException streamFailure;
+    private long bytesRead;
+
+    InputStream watch(InputStream in) {
+        return new ProxyInputStream(CloseShieldInputStream.wrap(in)) {
+            @Override
+            protected void afterRead(int count) {
+                bytesRead += Math.max(count, 0);
+            }
+
+            @Override
+            protected void handleIOException(IOException e) throws IOException {
+                streamFailure = e;
+                throw e;
+            }
+        };
+    }
+
+    OutputStream watch(OutputStream out) {
+        return new ProxyOutputStream(CloseShieldOutputStream.wrap(out)) {
+            @Override
+            protected void handleIOException(IOException e) throws IOException {
+                streamFailure = e;
+                throw e;
+            }
+        };
+    }
+
+    long bytesRead() {
+        return bytesRead;
+    }
+
+    /** Throws a stream's failure if there was one, and otherwise gives the refusal, with the service's reasons. */
+    DataException refusal(String what, Exception failure) throws IOException {
+        if (streamFailure != null) {
+            throw streamFailure;
+        }
+        StringBuilder message = new StringBuilder(what);
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+            if (cause instanceof FlowFileAccessException repositoryFailure) {
+                throw repositoryFailure;
+            }
+            String reason = Objects.requireNonNullElse(
+                    cause.getMessage(), cause.getClass().getSimpleName());
+            reason = reason.substring(0, Math.min(reason.length(), 300)).replaceAll("\\p{Cntrl}+", " ");
+            if (message.indexOf(reason) < 0) {
+                message.append(": ").append(reason);
+            }
+        }
+        return new DataException(message.toString(), failure);
+    }
+}

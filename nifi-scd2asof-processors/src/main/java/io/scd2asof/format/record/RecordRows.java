@@ -1,0 +1,132 @@
+package io.scd2asof.format.record;
+
+import io.scd2asof.format.Content;
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.Selection;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.nifi.schema.access.SchemaNotFoundException;
+import org.apache.nifi.serialization.MalformedRecordException;
+import org.apache.nifi.serialization.RecordReader;
+import org.apache.nifi.serialization.record.Record;
+import org.apache.nifi.serialization.record.RecordSchema;
+import org.apache.nifi.serialization.record.RecordSet;
+import org.jspecify.annotations.Nullable;
+
+/** Batches of a Record Reader's records. */
+final class RecordRows implements RowReader {
+    /** Records take many times the memory of their bytes. */
+    private static final int BATCH_BYTES = 256 << 10;
+
+    private final RecordFormat format;
+    private final Map<String, String> attributes;
+    private final Blame blame = new Blame();
+    private final RecordReader reader;
+    /** Unlike the reader, this is not behind NiFi's reflective proxy. */
+    private final RecordSet records;
+
+    private final RecordSchema schema;
+    private final Map<FieldPath, Cells> columns = new LinkedHashMap<>();
+    private final Map<String, Cells> selected = new HashMap<>();
+    private final List<Record> batch = new ArrayList<>();
+    private @Nullable Record upcoming;
+    private long rowsBefore;
+
+    RecordRows(RecordFormat format, Content content, Selection selection) throws IOException {
+        this.format = format;
+        this.attributes = content.attributes();
+        try {
+            this.reader = format.readers()
+                    .createRecordReader(attributes, blame.watch(content.stream()), content.size(), format.log());
+            this.records = reader.createRecordSet();
+            this.schema = records.getSchema();
+        } catch (IOException | MalformedRecordException | SchemaNotFoundException | RuntimeException e) {
+            throw blame.refusal("The Record Reader cannot read the content", e);
+        }
+        try {
+            this.upcoming = read();
+            select(selection);
+        } catch (IOException | RuntimeException e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    private void select(Selection selection) {
+        if (selection.rest()) {
+            schema.getFields().forEach(field -> cellsOf(FieldPath.of(field), field.getFieldName()));
+        }
+        for (String name : selection.names()) {
+            // A schema inferred from no records has no fields, and nothing is missing from it.
+            boolean blank = upcoming == null && schema.getFieldCount() == 0;
+            selected.put(name, cellsOf(blank ? FieldPath.unknown(name) : FieldPath.resolve(name, schema), name));
+        }
+    }
+
+    private Cells cellsOf(FieldPath path, String typedName) {
+        return columns.computeIfAbsent(path, key -> new Cells(path.name(typedName), path.type()));
+    }
+
+    private @Nullable Record read() throws IOException {
+        try {
+            return records.next();
+        } catch (IOException | RuntimeException e) {
+            throw blame.refusal("The Record Reader cannot read " + locate(batch.size()), e);
+        }
+    }
+
+    @Override
+    public int next() throws IOException {
+        rowsBefore += batch.size();
+        batch.clear();
+        long bytesBefore = blame.bytesRead();
+        while (upcoming != null && batch.size() < BATCH && blame.bytesRead() - bytesBefore < BATCH_BYTES) {
+            batch.add(upcoming);
+            upcoming = read();
+        }
+        columns.forEach((path, cells) -> {
+            cells.clear();
+            for (Record record : batch) {
+                RecordValues.add(path.valueIn(record), cells);
+            }
+        });
+        return batch.size();
+    }
+
+    Record record(int row) {
+        return batch.get(row);
+    }
+
+    @Override
+    public Cells column(String selectedName) {
+        return Objects.requireNonNull(selected.get(selectedName), selectedName);
+    }
+
+    @Override
+    public List<Cells> columns() {
+        return List.copyOf(columns.values());
+    }
+
+    @Override
+    public String locate(int row) {
+        return "row " + (rowsBefore + row + 1);
+    }
+
+    @Override
+    public RowWriter writer(OutputStream out, List<Cells> added) throws IOException {
+        return new RecordWriter(this, format, OutputSchema.of(schema, added), added, attributes, out);
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+}
