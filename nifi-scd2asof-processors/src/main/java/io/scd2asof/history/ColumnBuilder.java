@@ -18,7 +18,7 @@ final class ColumnBuilder {
     private final Cells rendered;
     private int[] codes;
     private int rows;
-    private int repeats;
+    private int present;
 
     /** The column is null in the rows that were read before it appeared. */
     ColumnBuilder(Cells source, int rowsBefore) {
@@ -52,16 +52,19 @@ final class ColumnBuilder {
         }
         Cells cells = source.hasStamps() && !values.holdsStamps() ? asText(count) : source;
         BytesPool pool = values.pool();
-        boolean searches = pool.size() < DISTINCT_ENOUGH || repeats > pool.size() / 1000;
-        for (int row = 0; row < count; row++) {
-            if (!cells.isNull(row)) {
-                int known = pool.size();
-                int code = searches
-                        ? pool.intern(cells.array(), cells.start(row), cells.end(row))
+        int known = pool.size();
+        if (known < DISTINCT_ENOUGH || present - known > known / 1000) {
+            pool.internAll(cells, count, codes, rows);
+        } else {
+            for (int row = 0; row < count; row++) {
+                codes[rows + row] = cells.isNull(row)
+                        ? BytesPool.ABSENT
                         : pool.append(cells.array(), cells.start(row), cells.end(row));
-                repeats += code < known ? 1 : 0;
-                codes[rows + row] = code;
             }
+        }
+        for (int row = rows; row < rows + count; row++) {
+            present += codes[row] == BytesPool.ABSENT ? 0 : 1;
+            codes[row] = Math.max(codes[row], Dictionary.NULL);
         }
         rows += count;
     }
@@ -92,8 +95,17 @@ final class ColumnBuilder {
     Column build(int[] rowOfVersion, boolean sizeDecimals) {
         ColumnType type = source.type();
         boolean unsized = type.kind() == ColumnType.Kind.DECIMAL && type.precision() == 0;
-        return new Column(
-                source.name(), unsized && sizeDecimals ? measuredDecimal() : type, values, codes, rowOfVersion);
+        type = unsized && sizeDecimals ? measuredDecimal() : type;
+        BytesPool pool = values.pool();
+        int longest = 0;
+        for (int code = 0; code < pool.size(); code++) {
+            longest = Math.max(longest, pool.end(code) - pool.start(code));
+        }
+        long inlineSize = (longest + 1L) * rowOfVersion.length;
+        long codedSize = (long) CodedColumn.width(values) * rowOfVersion.length + pool.sizeInBytes();
+        return longest <= InlineColumn.LONGEST_VALUE && inlineSize < Math.min(codedSize, Integer.MAX_VALUE / 2)
+                ? new InlineColumn(source.name(), type, pool, longest, codes, rowOfVersion)
+                : new CodedColumn(source.name(), type, values, codes, rowOfVersion);
     }
 
     /** The widest precision that most tools take, unless the values need more, and the scale that they need. */

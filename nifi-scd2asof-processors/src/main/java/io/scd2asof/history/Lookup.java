@@ -21,6 +21,7 @@ public final class Lookup {
     private final MatchRule rule;
     private final List<String> carriedNames;
     private final int[] keyIds = new int[Rows.BATCH];
+    private final int[] scratch = new int[Rows.BATCH];
     private final int[] firsts = new int[Rows.BATCH];
     private final int[] counts = new int[Rows.BATCH];
     private final int[] found = new int[Rows.BATCH];
@@ -53,6 +54,7 @@ public final class Lookup {
             firsts[row] = key == BytesPool.ABSENT ? 0 : versions.first(key);
             counts[row] = key == BytesPool.ABSENT ? 0 : versions.first(key + 1) - firsts[row];
         }
+        versions.prefetch(firsts, counts, rows);
         for (int row = 0; row < rows; row++) {
             moments[row] = Stamps.isTime(times[row]) ? moment(times[row]) : 0;
             found[row] = versions.latestStart(firsts[row], counts[row], moments[row]);
@@ -74,7 +76,7 @@ public final class Lookup {
 
     /** Refills the cells with one of the carried columns; a row that missed gets the fallback's one cell. */
     public void carry(int column, int rows, Cells fallback, Cells cells) {
-        carried.get(column).gather(found, rows, fallback, keyIds, cells);
+        carried.get(column).gather(found, rows, fallback, keyIds, scratch, cells);
     }
 
     /** For an ambiguous row: two of the versions that it falls in, and a column in which they differ. */

@@ -1,5 +1,6 @@
 package io.scd2asof.history;
 
+import io.scd2asof.value.Prefetch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,14 @@ final class Versions {
 
     boolean hasOverlaps() {
         return overlapping != null;
+    }
+
+    void prefetch(int[] firsts, int[] counts, int rows) {
+        long sum = 0;
+        for (int row = 0; row < rows; row++) {
+            sum += start(firsts[row]) + bounds[Math.max(0, 2 * (firsts[row] + counts[row]) - 1)];
+        }
+        Prefetch.keep(sum);
     }
 
     /** The last of these versions, one or more, that starts at or before the time, or else the first. */

@@ -1,13 +1,23 @@
 package io.scd2asof.time;
 
+import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Reads the pieces of a written time from bytes, without allocating. A piece that is not there is {@link #NONE}. */
 final class TimeCursor {
     static final int NONE = -1;
 
-    private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    private static final int DAYS_FROM_YEAR_0_TO_1970 = 719_528;
+    // Tables, because the branches of leap-year arithmetic are guessed wrong on dates in no order.
+    private static final int[] FIRST_DAY_OF_YEAR = IntStream.rangeClosed(0, 10_000)
+            .map(year -> (int) LocalDate.of(year, 1, 1).toEpochDay())
+            .toArray();
+    /** Thirteen for a common year, then thirteen for a leap year. */
+    private static final int[] DAYS_BEFORE_MONTH = {
+        0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365, 0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305,
+        335, 366
+    };
+
     private static final int[] MICROS_PER_UNIT = {0, 100_000, 10_000, 1000, 100, 10, 1};
 
     private byte[] text = new byte[0];
@@ -112,13 +122,10 @@ final class TimeCursor {
         if (year < 0 || month < 1 || month > 12 || day < 1) {
             return Stamps.BAD;
         }
-        int leap = (year & 3) == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0;
-        int dayOfYear = DAYS_BEFORE_MONTH[month - 1] + (month > 2 ? leap : 0) + day - 1;
-        if (dayOfYear >= DAYS_BEFORE_MONTH[month] + (month > 1 ? leap : 0)) {
-            return Stamps.BAD;
-        }
-        int leapDaysBefore = (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400;
-        return Stamps.date(365L * year + leapDaysBefore + dayOfYear - DAYS_FROM_YEAR_0_TO_1970);
+        int leap = FIRST_DAY_OF_YEAR[year + 1] - FIRST_DAY_OF_YEAR[year] - 365;
+        int at = leap * 13 + month;
+        int dayOfYear = DAYS_BEFORE_MONTH[at - 1] + day - 1;
+        return dayOfYear < DAYS_BEFORE_MONTH[at] ? Stamps.date(FIRST_DAY_OF_YEAR[year] + dayOfYear) : Stamps.BAD;
     }
 
     /** What 1 is worth in a fraction of a second that has so many digits. */

@@ -31,6 +31,17 @@ public final class Bytes {
         WORDS.set(array, at, word);
     }
 
+    /** Copies bytes, and may overwrite up to {@link #SLACK} more, for which the target has room. */
+    public static void copy(byte[] source, int from, byte[] target, int at, int length) {
+        if (length <= SLACK && from + SLACK <= source.length) {
+            // Most values are this short, and two moves cost less than a call.
+            WORDS.set(target, at, word(source, from));
+            WORDS.set(target, at + Long.BYTES, word(source, from + Long.BYTES));
+        } else {
+            System.arraycopy(source, from, target, at, length);
+        }
+    }
+
     /** The top bit of each byte of the word that equals the ASCII character. */
     public static long matches(long word, int character) {
         long lowBits = 0x7F7F7F7F7F7F7F7FL;
@@ -51,6 +62,13 @@ public final class Bytes {
         size = newSize;
     }
 
+    /** Grows by so many bytes, for the caller to fill, and gives the storage. */
+    public byte[] extend(long more) {
+        reserve((int) Math.min(more, LARGEST));
+        size += (int) more;
+        return array;
+    }
+
     public void append(int oneByte) {
         reserve(1);
         array[size++] = (byte) oneByte;
@@ -63,13 +81,7 @@ public final class Bytes {
     public void append(byte[] source, int from, int to) {
         int length = to - from;
         reserve(length);
-        if (length <= SLACK && from + SLACK <= source.length) {
-            // Most values are this short, and two moves cost less than a call.
-            WORDS.set(array, size, word(source, from));
-            WORDS.set(array, size + Long.BYTES, word(source, from + Long.BYTES));
-        } else {
-            System.arraycopy(source, from, array, size, length);
-        }
+        copy(source, from, array, size, length);
         size += length;
     }
 

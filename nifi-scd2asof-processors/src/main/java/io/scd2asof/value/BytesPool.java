@@ -14,6 +14,8 @@ public final class BytesPool {
     private static final long SEED = ThreadLocalRandom.current().nextLong();
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
+    private static final int ALWAYS_CACHED = 8192;
+
     private final Bytes bytes = new Bytes(64);
     private int[] offsets = new int[16];
     /** A hash in the high half and a number plus one in the low; 0 is free. */
@@ -115,15 +117,35 @@ public final class BytesPool {
         for (int row = 0; row < count; row++) {
             ids[first + row] = hash(array, cells.start(row), cells.end(row));
         }
+        prefetchSlots(ids, first, count);
         for (int row = 0; row < count; row++) {
             ids[first + row] = cells.isNull(row) ? ABSENT : firstWithHash(ids[first + row]);
         }
+        prefetch(ids, first, count);
         for (int row = 0; row < count; row++) {
             int id = ids[first + row];
             if (id != ABSENT && !holds(id, array, cells.start(row), cells.end(row))) {
                 ids[first + row] = find(array, cells.start(row), cells.end(row));
             }
         }
+    }
+
+    /** Brings these strings into the processor's cache, if the pool is too large to stay there. */
+    public void prefetch(int[] ids, int first, int count) {
+        byte[] array = bytes.array();
+        long sum = 0;
+        for (int i = first; i < first + count && size > ALWAYS_CACHED; i++) {
+            sum += array[offsets[ids[i] & ~(ids[i] >> 31)]];
+        }
+        Prefetch.keep(sum);
+    }
+
+    private void prefetchSlots(int[] hashes, int first, int count) {
+        long sum = 0;
+        for (int i = first; i < first + count && size > ALWAYS_CACHED; i++) {
+            sum += slots[hashes[i] & (slots.length - 1)];
+        }
+        Prefetch.keep(sum);
     }
 
     private int firstWithHash(int hash) {

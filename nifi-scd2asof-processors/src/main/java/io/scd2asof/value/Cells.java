@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * stamp. A column whose type {@link ColumnType#isStamp is a stamp} holds no text; any other may hold both.
  */
 public final class Cells {
+    /** The end that marks a null for {@link #addAll}. */
+    public static final int NULL_END = -1;
+
     private static final byte NULL = 0;
     private static final byte TEXT = 1;
     private static final byte STAMP = 2;
@@ -78,6 +81,30 @@ public final class Cells {
         bytes.appendWord(stamp);
         hasStamps = true;
         close(STAMP);
+    }
+
+    /** Adds the ranges of the source that the arrays give from {@code first} up to {@code end}: stamps, or text. */
+    public void addAll(byte[] source, int[] from, int[] to, int first, int end, boolean stamps) {
+        while (size + end - first > tags.length) {
+            grow();
+        }
+        long total = 0;
+        for (int i = first; i < end; i++) {
+            total += Math.max(to[i] - from[i], 0);
+        }
+        int at = bytes.size();
+        byte[] target = bytes.extend(total);
+        byte tag = stamps ? STAMP : TEXT;
+        int shift = size - first;
+        for (int i = first; i < end; i++) {
+            int length = Math.max(to[i] - from[i], 0);
+            Bytes.copy(source, from[i], target, at, length);
+            at += length;
+            offsets[shift + i + 1] = at;
+            tags[shift + i] = to[i] == NULL_END ? NULL : tag;
+        }
+        size += end - first;
+        hasStamps |= stamps;
     }
 
     public void addFrom(Cells other, int row) {
@@ -158,7 +185,7 @@ public final class Cells {
     }
 
     private void grow() {
-        tags = Arrays.copyOf(tags, size * 4);
-        offsets = Arrays.copyOf(offsets, size * 4 + 1);
+        tags = Arrays.copyOf(tags, tags.length * 4);
+        offsets = Arrays.copyOf(offsets, tags.length + 1);
     }
 }

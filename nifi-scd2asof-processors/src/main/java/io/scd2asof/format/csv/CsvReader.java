@@ -30,6 +30,7 @@ final class CsvReader implements RowReader {
     private int batchStart;
     private int position;
     private long batchLine;
+    private long line;
     private long rowsBefore;
     private int size;
 
@@ -42,7 +43,7 @@ final class CsvReader implements RowReader {
         // A spreadsheet saves its empty rows so. Among facts they stay, as every row must come out again.
         this.skipsRowsOfSeparators = selection.rest();
         this.position = header.next();
-        this.batchLine = 1;
+        this.line = 1 + Lines.count(scanner.window(), 0, position);
         List<Integer> roles = selection.roles().stream().map(this::positionOf).toList();
         List<Integer> values = selection.values().stream().map(this::positionOf).toList();
         for (int i = 0; i < names.size(); i++) {
@@ -59,12 +60,14 @@ final class CsvReader implements RowReader {
         rowsBefore += size;
         size = 0;
         scanner.keepMarks(0);
-        passTo(position);
+        batchStart = position;
+        batchLine = line;
         while (size < BATCH && !scanner.isEnd(position)) {
             int next = scanner.scanRow(position, header.separator());
             if (next >= 0) {
                 size += isRecord() ? 1 : 0;
                 position = next;
+                line += scanner.linesOfRow();
             } else if (next == CsvScanner.INCOMPLETE && size > 0) {
                 break;
             } else if (next != CsvScanner.INCOMPLETE || !refill()) {
@@ -85,13 +88,8 @@ final class CsvReader implements RowReader {
         }
     }
 
-    private void passTo(int newStart) {
-        batchLine = lineAt(newStart);
-        batchStart = newStart;
-    }
-
     private boolean refill() throws IOException {
-        passTo(position);
+        batchLine = line;
         int keepFrom = position;
         batchStart = 0;
         position = 0;
@@ -112,7 +110,7 @@ final class CsvReader implements RowReader {
             throw new DataException(
                     "Line %d has %d field%s, but the header has %d. %s"
                             .formatted(
-                                    lineAt(position),
+                                    line,
                                     found,
                                     found == 1 ? "" : "s",
                                     names.size(),
@@ -124,7 +122,7 @@ final class CsvReader implements RowReader {
     }
 
     private DataException malformed(int fault) {
-        String row = "The row that starts on line " + lineAt(position);
+        String row = "The row that starts on line " + line;
         return new DataException(
                 switch (fault) {
                     case CsvScanner.UNCLOSED_QUOTE -> row + " has a quote that is never closed.";

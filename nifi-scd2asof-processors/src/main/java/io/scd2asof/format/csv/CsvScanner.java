@@ -33,6 +33,7 @@ final class CsvScanner {
     private boolean exhausted;
     private int[] marks = new int[2 * BLOCK];
     private int markCount;
+    private int linesOfRow;
 
     CsvScanner(InputStream in, long size) {
         this.in = in;
@@ -57,6 +58,11 @@ final class CsvScanner {
 
     int markCount() {
         return markCount;
+    }
+
+    /** How many lines the row last scanned takes up. */
+    int linesOfRow() {
+        return linesOfRow;
     }
 
     void keepMarks(int count) {
@@ -91,6 +97,7 @@ final class CsvScanner {
         found[count++] = from - 1;
         boolean quoted = false;
         int skipUntil = from;
+        linesOfRow = 1;
         for (int block = from; block < limit; block += BLOCK) {
             found = roomForBlock(count);
             for (long special = specialBytes(text, block, separators); special != 0; special &= special - 1) {
@@ -111,9 +118,11 @@ final class CsvScanner {
                             return TEXT_AFTER_QUOTE;
                         }
                     }
-                } else if (c == separator && !quoted) {
+                } else if (quoted) {
+                    linesOfRow += Lines.endsLine(text, at) ? 1 : 0;
+                } else if (c == separator) {
                     found[count++] = at;
-                } else if ((c == '\n' || c == '\r') && !quoted) {
+                } else if (c == '\n' || c == '\r') {
                     if (c == '\r' && at + 1 == limit && !exhausted) {
                         return INCOMPLETE;
                     }

@@ -1,0 +1,64 @@
+package io.scd2asof.history;
+
+import io.scd2asof.value.Bytes;
+import io.scd2asof.value.BytesPool;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
+import io.scd2asof.value.Rows;
+import java.util.Arrays;
+
+/**
+ * A column of short values that seldom repeat, such as surrogate keys. Each version has a slot with a length, or -1 for
+ * null, and the bytes: one cache miss, where a code takes three.
+ */
+final class InlineColumn extends Column {
+    static final int LONGEST_VALUE = Byte.MAX_VALUE;
+
+    private final byte[] slots;
+    private final int width;
+
+    InlineColumn(String name, ColumnType type, BytesPool values, int longest, int[] codeOfRow, int[] rowOfVersion) {
+        super(name, type);
+        this.width = longest + 1;
+        this.slots = new byte[rowOfVersion.length * width + 1 + Bytes.SLACK];
+        int[] codes = new int[Rows.BATCH];
+        for (int first = 0; first < rowOfVersion.length; first += codes.length) {
+            int count = Math.min(codes.length, rowOfVersion.length - first);
+            for (int i = 0; i < count; i++) {
+                codes[i] = codeOfRow[rowOfVersion[first + i]];
+            }
+            values.prefetch(codes, 0, count);
+            for (int i = 0; i < count; i++) {
+                int slot = (first + i) * width;
+                int length = values.end(codes[i]) - values.start(codes[i]);
+                slots[slot] = (byte) (codes[i] == Dictionary.NULL ? -1 : length);
+                Bytes.copy(values.array(), values.start(codes[i]), slots, slot + 1, length);
+            }
+        }
+    }
+
+    @Override
+    byte[] locate(int[] versions, int rows, int[] from, int[] to) {
+        for (int row = 0; row < rows; row++) {
+            to[row] = slots[Math.max(versions[row], 0) * width];
+        }
+        for (int row = 0; row < rows; row++) {
+            from[row] = Math.max(versions[row], 0) * width + 1;
+            to[row] = to[row] < 0 ? Cells.NULL_END : from[row] + to[row];
+        }
+        return slots;
+    }
+
+    @Override
+    boolean same(int version, int other) {
+        int one = version * width;
+        int two = other * width;
+        int length = 1 + Math.max(slots[one], 0);
+        return Arrays.equals(slots, one, one + length, slots, two, two + length);
+    }
+
+    @Override
+    long sizeInBytes() {
+        return slots.length;
+    }
+}
