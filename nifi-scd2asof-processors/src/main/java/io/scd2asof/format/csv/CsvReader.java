@@ -43,7 +43,7 @@ final class CsvReader implements RowReader {
         // A spreadsheet saves its empty rows so. Among facts they stay, as every row must come out again.
         this.skipsRowsOfSeparators = selection.rest();
         this.position = header.next();
-        this.line = 1 + Lines.count(scanner.window(), 0, position);
+        this.line = 1L + Lines.count(scanner.window(), 0, position);
         List<Integer> roles = selection.roles().stream().map(this::positionOf).toList();
         List<Integer> values = selection.values().stream().map(this::positionOf).toList();
         for (int i = 0; i < names.size(); i++) {
