@@ -1,0 +1,26 @@
+package io.scd2asof.change;
+
+/** Receives what a {@link Reconciler} decides for a key. */
+public interface Decisions {
+    enum Refusal {
+        /** Another record of the load has other values for the same time. */
+        CONFLICTING_DUPLICATE,
+        /** An earlier load had other values for the same time. */
+        SAME_TIME,
+        /** It is a change, and the key has a later record. */
+        LATE
+    }
+
+    void accept(Incoming record, Outcome outcome);
+
+    /** {@code latest} is the time of the key's latest record before this load. */
+    void refuse(Incoming record, Refusal reason, long latest);
+
+    void edit(Edit edit);
+
+    /** The sighting is to be added to the ledger. */
+    void remember(Sighting sighting);
+
+    /** The sighting is to be taken out of the ledger: it was superseded, or the table was edited to say otherwise. */
+    void forget(Sighting sighting);
+}

@@ -1,0 +1,138 @@
+package io.scd2asof.change;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that the source said of one key, by time: the bounds of its versions, its sightings, and then the load's records. */
+final class Timeline {
+    /** In place of a row of values: the key did not exist. */
+    static final int GONE = -1;
+
+    /** What the source said at one time. */
+    static final class Point {
+        final long time;
+        int values;
+        /** The row that this point opened. */
+        @Nullable
+        Version version;
+        /** Whether the table shows it, as a start or an end. */
+        boolean bound;
+        /** Whether the ledger has it, as a repeat or through a snapshot. */
+        boolean remembered;
+        /** Whether the ledger has it as the key's first record. */
+        boolean first;
+        /** Whether it is only that a snapshot lacked a key which had no version. A record does not contradict that. */
+        boolean unsaid;
+        /** Whether its values are those of a record of this load. */
+        boolean incoming;
+
+        Point(long time, int values) {
+            this.time = time;
+            this.values = values;
+        }
+    }
+
+    final NavigableMap<Long, Point> points = new TreeMap<>();
+
+    private final Set<Long> skipped = new HashSet<>();
+    private final Decisions decisions;
+
+    Timeline(List<Version> versions, List<Sighting> sightings, Rules rules, Decisions decisions) {
+        this.decisions = decisions;
+        for (Version version : versions) {
+            Point start = add(version.start(), version.row());
+            start.version = version;
+            start.bound = true;
+            if (version.end() != Version.OPEN) {
+                add(version.end(), GONE).bound = true;
+            }
+        }
+        if (!versions.isEmpty() && rules.isFirstStart(versions.getFirst().start())) {
+            findFirstRecord(versions.getFirst(), sightings);
+        }
+        sightings.stream().filter(s -> s.kind() != Sighting.Kind.SNAPSHOT).forEach(this::addSighting);
+        for (Sighting sighting : sightings) {
+            if (sighting.kind() == Sighting.Kind.SNAPSHOT && !skipped.contains(sighting.time())) {
+                boolean said = points.containsKey(sighting.time());
+                Point point = repeatAt(sighting.time());
+                point.unsaid |= !said && point.values == GONE;
+            }
+        }
+    }
+
+    Point add(long time, int values) {
+        Point point = new Point(time, values);
+        points.put(time, point);
+        return point;
+    }
+
+    int valuesAt(long time) {
+        Map.Entry<Long, Point> floor = points.floorEntry(time);
+        return floor == null ? GONE : floor.getValue().values;
+    }
+
+    @Nullable
+    Point after(long time) {
+        Map.Entry<Long, Point> next = points.higherEntry(time);
+        return next == null ? null : next.getValue();
+    }
+
+    /** The time of the latest point, or of the latest at which the key existed; the least long if there is none. */
+    long latest(boolean existing) {
+        for (Point point : points.descendingMap().values()) {
+            if (!existing || point.values != GONE) {
+                return point.time;
+            }
+        }
+        return Long.MIN_VALUE;
+    }
+
+    /** A good record has come for a time at which a snapshot's was bad. */
+    void unskip(long time) {
+        if (skipped.remove(time)) {
+            decisions.forget(new Sighting(time, Sighting.Kind.SKIPPED));
+        }
+    }
+
+    /** First Version Start is no record's time, so the first version's point belongs where the ledger says. */
+    private void findFirstRecord(Version version, List<Sighting> sightings) {
+        sightings.stream()
+                .filter(sighting -> sighting.kind() == Sighting.Kind.FIRST)
+                .mapToLong(Sighting::time)
+                .filter(time -> time > version.start() && time < version.end())
+                .min()
+                .ifPresent(time -> {
+                    points.remove(version.start());
+                    Point point = add(time, version.row());
+                    point.version = version;
+                    point.bound = true;
+                    point.first = true;
+                });
+    }
+
+    private void addSighting(Sighting sighting) {
+        long time = sighting.time();
+        if (sighting.kind() == Sighting.Kind.SKIPPED) {
+            skipped.add(time);
+        } else if ((sighting.kind() == Sighting.Kind.GONE) == (valuesAt(time) == GONE)) {
+            Point there = points.get(time);
+            if (there == null || !there.first || sighting.kind() != Sighting.Kind.FIRST) {
+                repeatAt(time);
+            }
+        } else {
+            decisions.forget(sighting);
+        }
+    }
+
+    private Point repeatAt(long time) {
+        Point there = points.get(time);
+        Point point = there != null ? there : add(time, valuesAt(time));
+        point.remembered = true;
+        return point;
+    }
+}

@@ -1,0 +1,97 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.format.RowReader;
+import io.scd2asof.format.RowWriter;
+import io.scd2asof.jdbc.load.LoadSource;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
+import io.scd2asof.value.Names;
+import io.scd2asof.value.Rows;
+import io.scd2asof.value.Selection;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.processor.ProcessSession;
+import org.jspecify.annotations.Nullable;
+
+/** A FlowFile's content as the source of a load. Each reading ends the one before it. */
+final class LoadContent implements LoadSource, Closeable {
+    private final ProcessSession session;
+    private final FlowFile input;
+    private final Format format;
+    private final long literalTime;
+    private @Nullable InputStream stream;
+    private @Nullable Selection selection;
+    private @Nullable Rows lastRead;
+
+    LoadContent(ProcessSession session, FlowFile input, Format format, long literalTime) {
+        this.session = session;
+        this.input = input;
+        this.format = format;
+        this.literalTime = literalTime;
+    }
+
+    @Override
+    public long literalTime() {
+        return literalTime;
+    }
+
+    @Override
+    public RowReader open(Selection columns) throws IOException {
+        close();
+        selection = columns;
+        stream = session.read(input);
+        RowReader rows = format.open(FlowFiles.content(input, stream), columns);
+        lastRead = rows;
+        return rows;
+    }
+
+    /** Reads the content again as the load did, and writes the refused rows as they came, each with its reason. */
+    Map<String, String> writeInvalid(SortedMap<Integer, String> reasons, FlowFile output) throws IOException {
+        Cells reason = new Cells(freeReasonColumn(), ColumnType.TEXT);
+        int[] refused = new int[Rows.BATCH];
+        try (RowReader rows = open(Objects.requireNonNull(selection));
+                OutputStream out = session.write(output);
+                RowWriter writer = rows.writer(out, List.of(reason))) {
+            for (int first = 0, size; (size = rows.next()) > 0; first += size) {
+                reason.clear();
+                int count = 0;
+                for (int row = 0; row < size; row++) {
+                    reason.add(reasons.get(first + row));
+                    if (!reason.isNull(row)) {
+                        refused[count++] = row;
+                    }
+                }
+                writer.write(refused, count);
+            }
+            return writer.finish();
+        }
+    }
+
+    /** A row that is refused again keeps its earlier reasons, since no row's bytes are ever changed. */
+    private String freeReasonColumn() {
+        List<String> taken = Objects.requireNonNull(lastRead).columns().stream()
+                .map(column -> Names.loose(column.name()))
+                .toList();
+        String name = REASON_COLUMN;
+        for (int round = 2; taken.contains(name); round++) {
+            name = REASON_COLUMN + "_" + round;
+        }
+        return name;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (stream != null) {
+            stream.close();
+            stream = null;
+        }
+    }
+}

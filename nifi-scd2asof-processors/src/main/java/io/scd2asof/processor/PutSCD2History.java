@@ -1,0 +1,179 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.jdbc.load.LoadCheck;
+import io.scd2asof.jdbc.load.LoadSettings;
+import io.scd2asof.service.DatabaseProperties;
+import io.scd2asof.service.Failures;
+import io.scd2asof.service.Inspection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.nifi.annotation.behavior.InputRequirement;
+import org.apache.nifi.annotation.behavior.ReadsAttribute;
+import org.apache.nifi.annotation.behavior.ReadsAttributes;
+import org.apache.nifi.annotation.behavior.SystemResource;
+import org.apache.nifi.annotation.behavior.SystemResourceConsideration;
+import org.apache.nifi.annotation.behavior.WritesAttribute;
+import org.apache.nifi.annotation.behavior.WritesAttributes;
+import org.apache.nifi.annotation.documentation.CapabilityDescription;
+import org.apache.nifi.annotation.documentation.SeeAlso;
+import org.apache.nifi.annotation.documentation.Tags;
+import org.apache.nifi.annotation.documentation.UseCase;
+import org.apache.nifi.annotation.lifecycle.OnScheduled;
+import org.apache.nifi.components.ConfigVerificationResult;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.AbstractProcessor;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.VerifiableProcessor;
+import org.jspecify.annotations.Nullable;
+
+@InputRequirement(InputRequirement.Requirement.INPUT_REQUIRED)
+@Tags({
+    "scd",
+    "scd2",
+    "slowly changing dimension",
+    "as-of",
+    "temporal",
+    "point in time",
+    "history",
+    "snapshot",
+    "cdc",
+    "database",
+    "put"
+})
+@CapabilityDescription("Keeps a history table (a slowly changing dimension, type 2) from snapshots or change records:"
+        + " when a key's values change, its version ends and a new one starts. Each FlowFile is one transaction, loads"
+        + " of a table take turns across tasks and nodes, and loading a FlowFile again changes nothing.")
+@SeeAlso(classNames = {"io.scd2asof.processor.JoinSCD2AsOf", "io.scd2asof.service.DatabaseSCD2HistoryService"})
+@SystemResourceConsideration(
+        resource = SystemResource.MEMORY,
+        description = "A load holds its records, and the versions that they can change, in memory. One that would take"
+                + " the bundle past half the heap is refused.")
+@ReadsAttributes({
+    @ReadsAttribute(
+            attribute = "fragment.index, fragment.count",
+            description = "With Close On Absence, a FlowFile that has an index and a count other than 1 is refused.")
+})
+@WritesAttributes({
+    @WritesAttribute(attribute = FlowFiles.RECORD_COUNT, description = "The records in this FlowFile."),
+    @WritesAttribute(
+            attribute = "scd2.count.<outcome>",
+            description = "On success, the records with each outcome: new, changed, unchanged, closed, restated,"
+                    + " spliced and invalid. Keys that a snapshot lacks count too."),
+    @WritesAttribute(
+            attribute = "scd2.count.overwritten",
+            description = "On success, the keys whose Overwrite Columns were corrected."),
+    @WritesAttribute(
+            attribute = "mime.type",
+            description = "On invalid, that of the Input Format or the Record Writer."),
+    @WritesAttribute(
+            attribute = FlowFiles.ERROR,
+            description = "On failure, the cause. On invalid, the first record's reason.")
+})
+@UseCase(
+        description = "Keep the history of a table that is exported whole each night",
+        keywords = {"scd", "snapshot", "dimension", "history"},
+        configuration = """
+                Set "Table Name" to `dim_customer`, "Create Table" to `true`, "Input Format" to the export's format and \
+                "Business Key Columns" to `customer_id`.
+                Set "Literal Effective Time" to an attribute that holds the export's date, such as `${export.date}`.
+                Set "Close On Absence" to `true`, so that a customer who is no longer in the export has their version ended.
+                """)
+@UseCase(
+        description = "Keep a history from a change feed that has deletes and arrives out of order",
+        keywords = {"cdc", "change data capture", "late arriving", "temporal"},
+        configuration = """
+                Set "Effective Time Column" to `changed_at`, "Delete Marker Column" to `op` and "Delete Marker Values" to `d`.
+                Set "Late Change Strategy" to `Splice`, and "Bad Record Strategy" to `Route To Invalid`.
+                """)
+@UseCase(
+        description = "Maintain a warehouse dimension that has surrogate keys, a Y/N flag and a start of time",
+        keywords = {"kimball", "star schema", "surrogate key", "type 1"},
+        configuration = """
+                Set "Surrogate Key Column" to `customer_key`, "Current Flag Column" to `current_flag`, "Current Value" to \
+                `Y` and "Historical Value" to `N`.
+                Set "First Version Start" to `1900-01-01`, and "Overwrite Columns" to those that keep no history, such as `email`.
+                """)
+public final class PutSCD2History extends AbstractProcessor implements VerifiableProcessor {
+    static final Relationship SUCCESS = new Relationship.Builder()
+            .name("success")
+            .description("The input, once its load is committed, with the counts as attributes.")
+            .build();
+    static final Relationship FAILURE = new Relationship.Builder()
+            .name("failure")
+            .description("The untouched input, of which nothing was loaded, with the cause in scd2.error.")
+            .build();
+    static final Relationship INVALID = new Relationship.Builder()
+            .name("invalid")
+            .description(
+                    "With Route To Invalid, the bad records as they came, each with its reason in an added column, scd2_error.")
+            .build();
+
+    private record Scheduled(LoadSettings settings, Format format) {}
+
+    private volatile @Nullable Scheduled scheduled;
+
+    @Override
+    protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
+        return PutProperties.ALL;
+    }
+
+    @Override
+    public Set<Relationship> getRelationships() {
+        return Set.of(SUCCESS, FAILURE, INVALID);
+    }
+
+    @Override
+    protected Collection<ValidationResult> customValidate(ValidationContext context) {
+        return PutSettings.validate(context);
+    }
+
+    @OnScheduled
+    public void schedule(ProcessContext context) {
+        LoadSettings settings = PutSettings.of(context);
+        PropertyDescriptor writer = settings.policies().routeInvalid() ? PutProperties.INVALID_WRITER : null;
+        scheduled = new Scheduled(settings, PutProperties.FORMAT.format(context, getLogger(), writer));
+    }
+
+    @Override
+    public void onTrigger(ProcessContext context, ProcessSession session) {
+        FlowFile input = session.get();
+        if (input == null) {
+            return;
+        }
+        Scheduled now = Objects.requireNonNull(scheduled);
+        try {
+            new PutTask(context, session, getLogger(), now.settings(), now.format(), input).run();
+        } catch (PutTask.Postponed e) {
+            // With no penalty it keeps its place, so that the loads behind it do not make it late.
+            session.rollback();
+            context.yield();
+            getLogger().error("FlowFiles stay queued. {}", Failures.describe(e));
+        }
+    }
+
+    @Override
+    public List<ConfigVerificationResult> verify(
+            ProcessContext context, ComponentLog log, Map<String, String> attributes) {
+        try {
+            DBCPService pool = context.getProperty(DatabaseProperties.POOL).asControllerService(DBCPService.class);
+            LoadSettings settings = PutSettings.of(context);
+            return LoadCheck.run(pool.getConnection(attributes), settings).stream()
+                    .map(step -> Inspection.step(step.name(), step.passed(), step.explanation()))
+                    .toList();
+        } catch (SQLException | RuntimeException e) {
+            return List.of(Inspection.step("Connect to the database", false, Failures.describe(e)));
+        }
+    }
+}

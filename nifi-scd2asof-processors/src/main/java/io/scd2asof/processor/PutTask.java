@@ -1,0 +1,164 @@
+package io.scd2asof.processor;
+
+import io.scd2asof.format.Format;
+import io.scd2asof.jdbc.Sql;
+import io.scd2asof.jdbc.load.LoadResult;
+import io.scd2asof.jdbc.load.LoadSettings;
+import io.scd2asof.jdbc.load.Loader;
+import io.scd2asof.jdbc.load.SqlFaults;
+import io.scd2asof.service.DatabaseProperties;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.MemoryLease;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.nifi.dbcp.DBCPService;
+import org.apache.nifi.flowfile.FlowFile;
+import org.apache.nifi.flowfile.attributes.FragmentAttributes;
+import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.processor.ProcessContext;
+import org.apache.nifi.processor.ProcessSession;
+import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.apache.nifi.processor.exception.MissingFlowFileException;
+import org.apache.nifi.processor.exception.ProcessException;
+import org.apache.nifi.processor.exception.TerminatedTaskException;
+import org.jspecify.annotations.Nullable;
+
+/** Loads one FlowFile, and routes what comes of it. */
+final class PutTask {
+    /** The load was not made, through no fault of the FlowFile, and may succeed later. */
+    static final class Postponed extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Postponed(Throwable cause) {
+            super(cause);
+        }
+    }
+
+    private final ProcessContext context;
+    private final ProcessSession session;
+    private final ComponentLog log;
+    private final LoadSettings settings;
+    private final Format format;
+    private final FlowFile input;
+    private final Map<String, String> invalidAttributes = new HashMap<>();
+    private @Nullable FlowFile invalid;
+    private String url = "";
+
+    PutTask(
+            ProcessContext context,
+            ProcessSession session,
+            ComponentLog log,
+            LoadSettings settings,
+            Format format,
+            FlowFile input) {
+        this.context = context;
+        this.session = session;
+        this.log = log;
+        this.settings = settings;
+        this.format = format;
+        this.input = input;
+    }
+
+    void run() throws Postponed {
+        long started = System.nanoTime();
+        LoadResult result;
+        try {
+            result = load();
+        } catch (FlowFileAccessException | MissingFlowFileException | TerminatedTaskException e) {
+            // NiFi's own repository or thread has failed, which is NiFi's to handle.
+            throw e;
+        } catch (SQLException e) {
+            if (SqlFaults.isPassing(e)) {
+                throw new Postponed(e);
+            }
+            fail(new DataException(
+                    "The database refused the load, and nothing was written: " + SqlFaults.describe(e), e));
+            return;
+        } catch (IOException | RuntimeException e) {
+            if (e instanceof MemoryLease.Refusal refusal && refusal.isTemporary()) {
+                throw new Postponed(e);
+            }
+            fail(e);
+            return;
+        }
+        route(result, Duration.ofNanos(System.nanoTime() - started));
+    }
+
+    private LoadResult load() throws SQLException, IOException, Postponed {
+        refuseFragment();
+        long literalTime = PutSettings.literalTime(context, settings, input.getAttributes());
+        try (LoadContent content = new LoadContent(session, input, format, literalTime)) {
+            return Loader.load(connect(), settings, content, (connection, result) -> {
+                url = Sql.withoutCredentials(
+                        String.valueOf(connection.getMetaData().getURL()));
+                if (!result.invalid().isEmpty()) {
+                    invalid = session.create(input);
+                    invalidAttributes.putAll(content.writeInvalid(result.invalid(), invalid));
+                }
+            });
+        }
+    }
+
+    private void refuseFragment() {
+        String index = input.getAttribute(FragmentAttributes.FRAGMENT_INDEX.key());
+        String count = input.getAttribute(FragmentAttributes.FRAGMENT_COUNT.key());
+        if (settings.policies().closeOnAbsence() && index != null && !"1".equals(count)) {
+            throw new DataException(
+                    ("With Close On Absence a FlowFile must be a whole snapshot, but this one is a part:"
+                                    + " its fragment.index is %s and its fragment.count is %s. Merge the parts first, and remove"
+                                    + " fragment.index if it is still there.")
+                            .formatted(DataException.quote(index), DataException.quote(count)));
+        }
+    }
+
+    private Connection connect() throws Postponed {
+        try {
+            return context.getProperty(DatabaseProperties.POOL)
+                    .asControllerService(DBCPService.class)
+                    .getConnection(input.getAttributes());
+        } catch (ProcessException | IllegalStateException e) {
+            // A pool that picks the database by an attribute refuses a FlowFile with no cause, and always will.
+            if (e instanceof ProcessException && e.getCause() == null) {
+                throw e;
+            }
+            throw new Postponed(e);
+        }
+    }
+
+    private void fail(Exception cause) {
+        if (invalid != null) {
+            session.remove(invalid);
+        }
+        FlowFiles.fail(session, input, PutSCD2History.FAILURE, cause, log);
+    }
+
+    private void route(LoadResult result, Duration took) {
+        Map<String, Integer> counts = new HashMap<>(Map.of("overwritten", result.overwritten()));
+        result.counts().forEach((outcome, count) -> counts.put(outcome.name().toLowerCase(Locale.ROOT), count));
+        Map<String, String> attributes = new HashMap<>();
+        attributes.put(FlowFiles.RECORD_COUNT, Integer.toString(result.records()));
+        session.adjustCounter("Records Processed", result.records(), false);
+        counts.forEach((name, count) -> {
+            attributes.put("scd2.count." + name, count.toString());
+            if (count > 0) {
+                session.adjustCounter("Records " + name, count, false);
+            }
+        });
+        if (invalid != null) {
+            invalidAttributes.put(
+                    FlowFiles.RECORD_COUNT, Integer.toString(result.invalid().size()));
+            invalidAttributes.put(FlowFiles.ERROR, result.invalid().firstEntry().getValue());
+            FlowFile refused = session.putAllAttributes(invalid, invalidAttributes);
+            session.getProvenanceReporter().route(refused, PutSCD2History.INVALID);
+            session.transfer(refused, PutSCD2History.INVALID);
+        }
+        FlowFile loaded = session.removeAttribute(session.putAllAttributes(input, attributes), FlowFiles.ERROR);
+        session.getProvenanceReporter().send(loaded, url, "Loaded into " + result.table(), took.toMillis());
+        session.transfer(loaded, PutSCD2History.SUCCESS);
+    }
+}
