@@ -42,6 +42,10 @@ public final class Pass {
         return new Pass(format, new Selection(List.of(names), List.of(), false));
     }
 
+    public static Pass selectingValues(Format format, String... names) {
+        return new Pass(format, new Selection(List.of(), List.of(names), false));
+    }
+
     public static Pass selectingAll(Format format, String... required) {
         return new Pass(format, new Selection(List.of(required), List.of(), true));
     }
