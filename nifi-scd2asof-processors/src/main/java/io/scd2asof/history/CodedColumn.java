@@ -13,8 +13,8 @@ final class CodedColumn extends Column {
     private final int mask;
 
     /** {@code rowOfVersion} puts the codes, which are in the source's order, into the index's. */
-    CodedColumn(String name, ColumnType type, Dictionary values, int[] codeOfRow, int[] rowOfVersion) {
-        super(name, type);
+    CodedColumn(String name, ColumnType type, Dictionary values, int longest, int[] codeOfRow, int[] rowOfVersion) {
+        super(name, type, longest);
         this.values = values;
         this.width = width(values);
         this.mask = (int) ((1L << (Byte.SIZE * width)) - 1);

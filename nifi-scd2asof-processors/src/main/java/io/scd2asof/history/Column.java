@@ -7,10 +7,12 @@ import io.scd2asof.value.ColumnType;
 public abstract sealed class Column permits CodedColumn, InlineColumn {
     private final String name;
     private final ColumnType type;
+    private final int longest;
 
-    Column(String name, ColumnType type) {
+    Column(String name, ColumnType type, int longest) {
         this.name = name;
         this.type = type;
+        this.longest = longest;
     }
 
     public String name() {
@@ -19,6 +21,11 @@ public abstract sealed class Column permits CodedColumn, InlineColumn {
 
     public ColumnType type() {
         return type;
+    }
+
+    /** The bytes of the longest value. */
+    int longest() {
+        return longest;
     }
 
     /**

@@ -105,7 +105,7 @@ final class ColumnBuilder {
         long codedSize = (long) CodedColumn.width(values) * rowOfVersion.length + pool.sizeInBytes();
         return longest <= InlineColumn.LONGEST_VALUE && inlineSize < Math.min(codedSize, Integer.MAX_VALUE / 2)
                 ? new InlineColumn(source.name(), type, pool, longest, codes, rowOfVersion)
-                : new CodedColumn(source.name(), type, values, codes, rowOfVersion);
+                : new CodedColumn(source.name(), type, values, longest, codes, rowOfVersion);
     }
 
     /** The widest precision that most tools take, unless the values need more, and the scale that they need. */

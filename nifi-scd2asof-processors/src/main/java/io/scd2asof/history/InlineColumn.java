@@ -18,7 +18,7 @@ final class InlineColumn extends Column {
     private final int width;
 
     InlineColumn(String name, ColumnType type, BytesPool values, int longest, int[] codeOfRow, int[] rowOfVersion) {
-        super(name, type);
+        super(name, type, longest);
         this.width = longest + 1;
         this.slots = new byte[rowOfVersion.length * width + 1 + Bytes.SLACK];
         int[] codes = new int[Rows.BATCH];

@@ -5,6 +5,7 @@ import io.scd2asof.value.BytesPool;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.DataException;
 import io.scd2asof.value.Rows;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class Lookup {
     static final int NO_VERSION = Versions.NONE;
 
+    private static final int SLICE_BYTES = 8 << 20;
     private static final Reason[] REASONS = Reason.values();
 
     private final MatchRule rule;
     private final List<String> carriedNames;
     private final int[] keyIds = new int[Rows.BATCH];
+    private final int[] slice = new int[Rows.BATCH];
     private final int[] scratch = new int[Rows.BATCH];
     private final int[] firsts = new int[Rows.BATCH];
     private final int[] counts = new int[Rows.BATCH];
@@ -74,9 +77,23 @@ public final class Lookup {
         return REASONS[reasons[row]];
     }
 
-    /** Refills the cells with one of the carried columns; a row that missed gets the fallback's one cell. */
-    public void carry(int column, int rows, Cells fallback, Cells cells) {
-        carried.get(column).gather(found, rows, fallback, keyIds, scratch, cells);
+    /** How many rows to {@link #carry} at a time, so that a history of long values does not fill the heap. */
+    public int rowsPerSlice() {
+        long widestRow = 1;
+        for (Column column : carried) {
+            widestRow += column.longest();
+        }
+        return Math.clamp(SLICE_BYTES / widestRow, 1, Rows.BATCH);
+    }
+
+    /**
+     * Refills the cells with one of the carried columns, for the rows from {@code first} up to {@code end}. The batch's
+     * other rows, like those that missed, get the fallback's one cell.
+     */
+    public void carry(int column, int rows, int first, int end, Cells fallback, Cells cells) {
+        Arrays.fill(slice, 0, rows, NO_VERSION);
+        System.arraycopy(found, first, slice, first, end - first);
+        carried.get(column).gather(slice, rows, fallback, keyIds, scratch, cells);
     }
 
     /** For an ambiguous row: two of the versions that it falls in, and a column in which they differ. */

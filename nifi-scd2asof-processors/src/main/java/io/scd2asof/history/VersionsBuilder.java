@@ -3,6 +3,7 @@ package io.scd2asof.history;
 import io.scd2asof.history.Audit.Finding;
 import io.scd2asof.time.Stamps;
 import io.scd2asof.value.BytesPool;
+import java.time.Instant;
 import java.util.Arrays;
 
 /** Turns a history's rows into sorted, half-open, non-empty intervals, and audits them on the way. */
@@ -31,6 +32,7 @@ final class VersionsBuilder {
 
     Versions build() {
         CurrentFlags flags = CurrentFlags.of(spec, rows);
+        long now = Stamps.microsOn(instants, Stamps.of(Instant.now()), spec.zone());
         int kept = 0;
         for (int key = 0; key < keys.size(); key++) {
             int from = firstOfKey[key];
@@ -38,7 +40,8 @@ final class VersionsBuilder {
             sortByStart(from, to);
             setEnds(from, to);
             for (int version = from; flags != null && version < to; version++) {
-                if (flags.isCurrent(rowOfVersion[version]) != (end(version) == VersionEnd.OPEN)) {
+                // An end in the future, such as 2199-12-31, goes with either flag.
+                if (flags.isCurrent(rowOfVersion[version]) ? end(version) <= now : end(version) == VersionEnd.OPEN) {
                     note(Finding.FLAG, key, version);
                 }
             }

@@ -54,7 +54,7 @@ public final class KeyedQuery {
     private KeyedSql sql(Connection connection) throws SQLException {
         KeyedSql known = sql;
         if (known == null) {
-            known = new KeyedSql(table, keyColumns, KeyIndex.order(connection, table, keyColumns), fetched, condition);
+            known = new KeyedSql(connection, table, keyColumns, fetched, condition);
             sql = known;
         }
         return known;

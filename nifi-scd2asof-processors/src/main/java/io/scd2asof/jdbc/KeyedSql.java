@@ -15,7 +15,9 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -45,15 +47,13 @@ final class KeyedSql {
     private final List<SqlColumn> order;
     private final String select;
     private final String condition;
+    private final Map<SqlColumn, String> conversions = new HashMap<>();
     private final boolean indexed;
     private final boolean listsValues;
 
-    KeyedSql(
-            Table table,
-            List<SqlColumn> keyColumns,
-            List<SqlColumn> leading,
-            List<SqlColumn> fetched,
-            String condition) {
+    KeyedSql(Connection connection, Table table, List<SqlColumn> keyColumns, List<SqlColumn> fetched, String condition)
+            throws SQLException {
+        List<SqlColumn> leading = KeyIndex.order(connection, table, keyColumns);
         this.table = table;
         this.keyColumns = keyColumns;
         this.order =
@@ -62,6 +62,18 @@ final class KeyedSql {
         this.condition = condition;
         this.indexed = !leading.isEmpty() && !isComparedAsText(leading.getFirst());
         this.listsValues = !indexed || (order.size() == 1 && !isPadded(order.getFirst()) && !joinsArrays());
+        for (SqlColumn column : keyColumns) {
+            if (table.dialect() == Dialect.MARIADB && column.type().kind() == Kind.TEXT) {
+                // A key with a character that the column's set lacks would otherwise be an error, and not a miss.
+                String one = "(SELECT " + table.quote(column) + " FROM "
+                        + table.name().sql() + " WHERE 1 = 0)";
+                List<String> names = Sql.values(connection, "SELECT CHARSET(" + one + "), COLLATION(" + one + ")");
+                conversions.put(
+                        column,
+                        " USING " + table.name().quote(names.getFirst()) + ") COLLATE "
+                                + table.name().quote(names.getLast()));
+            }
+        }
     }
 
     boolean isIndexed() {
@@ -250,6 +262,9 @@ final class KeyedSql {
     }
 
     private String typed(SqlColumn column, String value) {
+        if (conversions.containsKey(column)) {
+            return "CONVERT(" + value + conversions.get(column);
+        }
         if (table.dialect() == Dialect.MARIADB && column.type().kind() == Kind.INSTANT) {
             return "FROM_UNIXTIME(" + value + ")";
         }

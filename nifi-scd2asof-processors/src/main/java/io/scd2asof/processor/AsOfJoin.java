@@ -115,8 +115,10 @@ final class AsOfJoin {
             if (bad >= 0 && settings.failsOnBadRecords()) {
                 throw refusal(facts, bad, keys, encoded, asOf);
             }
-            fillAdded(rows);
-            write(rows, joined, unmatched);
+            fillStatus(rows);
+            for (int first = 0, slice = lookup.rowsPerSlice(); first < rows; first += slice) {
+                write(rows, first, Math.min(rows, first + slice), joined, unmatched);
+            }
         }
         return counts;
     }
@@ -131,10 +133,7 @@ final class AsOfJoin {
         }
     }
 
-    private void fillAdded(int rows) {
-        for (int column = 0; column < carried.size(); column++) {
-            lookup.carry(column, rows, fallbacks.get(column), carried.get(column));
-        }
+    private void fillStatus(int rows) {
         if (status != null) {
             status.clear();
             for (int row = 0; row < rows; row++) {
@@ -143,10 +142,14 @@ final class AsOfJoin {
         }
     }
 
-    private void write(int rows, RowWriter joined, @Nullable RowWriter unmatched) throws IOException {
+    private void write(int rows, int first, int end, RowWriter joined, @Nullable RowWriter unmatched)
+            throws IOException {
+        for (int column = 0; column < carried.size(); column++) {
+            lookup.carry(column, rows, first, end, fallbacks.get(column), carried.get(column));
+        }
         int keptCount = 0;
         int missedCount = 0;
-        for (int row = 0; row < rows; row++) {
+        for (int row = first; row < end; row++) {
             if (unmatched == null || lookup.reason(row) == Reason.MATCHED) {
                 kept[keptCount++] = row;
             } else {

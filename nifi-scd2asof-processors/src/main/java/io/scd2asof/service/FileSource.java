@@ -26,6 +26,8 @@ final class FileSource implements HistorySource {
     private static final Duration FINE_TICK = Duration.ofMillis(100);
     private static final Duration COARSE_TICK = Duration.ofMillis(2100);
 
+    private static final int MOST_WAITS = 100;
+
     private final Path path;
     private final Format format;
     private final Selection selection;
@@ -40,7 +42,10 @@ final class FileSource implements HistorySource {
     @Override
     public Visit visit() throws IOException, InterruptedException {
         Map<String, Object> attributes = attributes();
-        while (!attributes.equals(cached)) {
+        for (int waits = 0; !attributes.equals(cached); waits++) {
+            if (waits == MOST_WAITS) {
+                throw new DataException("It keeps changing. Write it under another name, and then rename it.");
+            }
             Instant changed =
                     attributes.getOrDefault("ctime", attributes.get("lastModifiedTime")) instanceof FileTime time
                             ? time.toInstant()

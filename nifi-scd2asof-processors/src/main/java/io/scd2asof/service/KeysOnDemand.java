@@ -127,6 +127,12 @@ final class KeysOnDemand implements Snapshots {
             try {
                 return read(distinct);
             } catch (IOException | SQLException | DataException | MemoryLease.Refusal e) {
+                if (e.getCause() instanceof SQLException refusal
+                        && String.valueOf(refusal.getSQLState()).startsWith("22")) {
+                    // A data exception: no retry would help, and the FlowFiles behind this one must not wait for ever.
+                    throw new DataException(
+                            "The database cannot look up one of the facts' keys. " + Failures.describe(e), e);
+                }
                 throw unavailable(e);
             }
         }

@@ -90,22 +90,22 @@ final class WholeHistory implements Snapshots {
     /** Brings the cache up to date, and gives how much of the time that it took is to be paced. */
     private Duration check() throws IOException, SQLException, InterruptedException {
         boolean hadHistory = freshness.hasHistory();
+        boolean reloadedBefore = lastCheckReloaded;
+        lastCheckReloaded = false;
         long began = System.nanoTime();
         try (HistorySource.Visit visit = source.visit()) {
             long opened = System.nanoTime();
-            boolean reloads = visit.mayHaveChanged() || !hadHistory;
-            long checked = System.nanoTime();
-            if (!reloads) {
-                visit.confirm();
-                freshness.confirm(began);
-            } else {
+            if (visit.mayHaveChanged() || !hadHistory) {
+                long checked = System.nanoTime();
                 reload(visit, began, opened);
+                lastCheckReloaded = hadHistory;
+                // One reload after a change is work that had to be done. Reloads in a row are checks by other means.
+                return Duration.ofNanos(hadHistory ? (reloadedBefore ? System.nanoTime() : checked) - opened : 0);
             }
-            // One reload after a change is work that had to be done. Reloads in a row are checks by other means.
-            boolean inARow = reloads && lastCheckReloaded;
-            lastCheckReloaded = reloads && hadHistory;
-            return Duration.ofNanos(hadHistory ? (inARow ? System.nanoTime() : checked) - opened : 0);
+            visit.confirm();
+            freshness.confirm(began);
         }
+        return Duration.ofNanos(System.nanoTime() - began);
     }
 
     private void reload(HistorySource.Visit visit, long currentAt, long opened) throws IOException, SQLException {

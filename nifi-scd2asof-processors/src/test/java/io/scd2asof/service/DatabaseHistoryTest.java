@@ -198,6 +198,12 @@ class DatabaseHistoryTest {
                         "'123e4567-e89b-12d3-a456-426614174000'",
                         "123E4567-E89B-12D3-A456-426614174000 123e4567e89b12d3a456426614174000 x"))
                 .isEqualTo("0 0 bad-key");
+        if (engine == MARIADB) {
+            assertThat(keyed("VARCHAR(9) CHARACTER SET latin1", "'é', '?'", "é 😀 ?"))
+                    .isEqualTo("0 - 1");
+            assertThat(keyed("VARCHAR(9) COLLATE utf8mb4_nopad_bin", "'a ', 'A'", "a A"))
+                    .isEqualTo("0 1");
+        }
         if (engine == POSTGRESQL) {
             database.execute("CREATE TYPE mood AS ENUM ('sad', 'glad')");
         }

@@ -130,6 +130,15 @@ class FileHistoryTest {
     }
 
     @Test
+    void longValuesAreCarriedAFewRowsAtATime() throws IOException {
+        String document = "x".repeat(3 << 20);
+        Files.writeString(file, HEADER + "C1," + document + ",2026-01-01,\nC2,short,2026-01-01,\n");
+        String rows = "C2,2026-05-01\nC1,2026-05-01\nC3,2026-05-01\n";
+        assertThat(flow.joined("id,at\n" + rows.repeat(3)).replace(document, "long"))
+                .endsWith("C2,2026-05-01,short\nC1,2026-05-01,long\nC3,2026-05-01,\n".repeat(3));
+    }
+
+    @Test
     void verifySaysWhenTheEndsLookInclusive() throws IOException {
         Files.writeString(file, HEADER + "C1,a,2026-01-01,2026-03-31 00:00:00\nC1,b,2026-04-01,\n");
         assertThat(steps().getLast()).contains("FAILED", "look inclusive", "Version End");

@@ -1,5 +1,6 @@
 package io.scd2asof.format.csv;
 
+import io.scd2asof.format.Lines;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.DataException;

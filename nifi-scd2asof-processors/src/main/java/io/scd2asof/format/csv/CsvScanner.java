@@ -1,6 +1,7 @@
 package io.scd2asof.format.csv;
 
 import io.scd2asof.format.Format;
+import io.scd2asof.format.Lines;
 import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import java.io.IOException;
