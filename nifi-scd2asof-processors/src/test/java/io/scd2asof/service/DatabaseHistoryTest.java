@@ -344,11 +344,7 @@ class DatabaseHistoryTest {
     }
 
     private List<String> answers(String facts) {
-        return flow.joined(facts)
-                .lines()
-                .skip(1)
-                .map(line -> line.substring(line.lastIndexOf(',') + 1))
-                .toList();
+        return flow.send(facts).carried();
     }
 
     /** For each fact's key, the position of the stored key that it matches: the same with and without an index. */

@@ -132,6 +132,16 @@ public final class JoinFlow implements AutoCloseable {
         return send(facts).output("success").getContent();
     }
 
+    /** The last field of each row of the CSV that went to success. */
+    public List<String> carried() {
+        return output("success")
+                .getContent()
+                .lines()
+                .skip(1)
+                .map(line -> line.substring(line.lastIndexOf(',') + 1))
+                .toList();
+    }
+
     /** The message for facts that fail, which must come out untouched and alone. */
     public String refusal(byte[] facts) {
         MockFlowFile failed = send(facts, Map.of()).output("failure");
