@@ -41,6 +41,9 @@ final class Gaps {
         }
         if (peek() == ',') {
             at++;
+            if (peek() == ']') {
+                throw window.malformed(at, "a comma follows the array's last row. Remove it.");
+            }
             return row();
         }
         expect(']', "a comma or the ] that ends the array");
@@ -91,6 +94,7 @@ final class Gaps {
             return "the content ends. Is it cut short?";
         }
         String text = new String(window.bytes(), at, Math.min(20, window.limit() - at), StandardCharsets.UTF_8);
-        return "found " + DataException.quote(text.lines().findFirst().orElse("")) + ".";
+        return "found " + DataException.quote(text.lines().findFirst().orElse(""))
+                + (text.startsWith("/") ? ". JSON has no comments." : ".");
     }
 }

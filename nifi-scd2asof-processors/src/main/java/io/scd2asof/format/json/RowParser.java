@@ -113,6 +113,9 @@ final class RowParser implements Closeable {
         if (parser.getParsingContext().getNestingDepth() > DEEPEST) {
             return window.malformed(position, "it nests over " + DEEPEST + " deep, the limit.");
         }
+        if (window.bytes()[position] == '}' && e.getOriginalMessage().contains("to start field name")) {
+            return window.malformed(position, "a comma follows an object's last field. Remove it.");
+        }
         // What Jackson adds about its own features and offsets is of no use to the user.
         String problem =
                 e.getOriginalMessage().split(": enable `| \\(for \\w+ starting| \\(not recognized|, from `")[0];

@@ -77,7 +77,7 @@ final class AddedValues {
             case DOUBLE -> Double.valueOf(unrounded(row));
             case DATE -> Date.valueOf(clock(row).toLocalDate());
             case TIMESTAMP -> wallClock(row);
-            case INSTANT -> Timestamp.from(clock(row).toInstant(ZoneOffset.UTC));
+            case INSTANT -> instant(row);
             case TIME -> timeOfDay(row);
             case UUID -> UUID.fromString(cells.presentText(row));
             case BINARY -> boxed(Base64.getDecoder().decode(cells.presentText(row)));
@@ -109,12 +109,25 @@ final class AddedValues {
         LocalDateTime clock = clock(row);
         Timestamp timestamp = Timestamp.valueOf(clock);
         if (!timestamp.toLocalDateTime().equals(clock)) {
-            throw unfit(
-                    row,
-                    "does not exist in NiFi's time zone, " + ZoneId.systemDefault() + ", so a record cannot hold it."
-                            + " Run NiFi in UTC, or choose another Fact Format");
+            throw movedByZone(row, "skipped");
         }
         return timestamp;
+    }
+
+    /** Writers pass a timestamp through the JVM's wall clock, which shows two instants alike when it goes back. */
+    private Timestamp instant(int row) {
+        Timestamp timestamp = Timestamp.from(clock(row).toInstant(ZoneOffset.UTC));
+        if (!Timestamp.valueOf(timestamp.toLocalDateTime()).equals(timestamp)) {
+            throw movedByZone(row, "repeated");
+        }
+        return timestamp;
+    }
+
+    private DataException movedByZone(int row, String how) {
+        return unfit(
+                row,
+                "is in an hour that is " + how + " in NiFi's time zone, " + ZoneId.systemDefault()
+                        + ", so a Record Writer would move it. Run NiFi in UTC, or choose another Fact Format");
     }
 
     @SuppressWarnings("JavaUtilDate") // Time.valueOf drops the fraction.

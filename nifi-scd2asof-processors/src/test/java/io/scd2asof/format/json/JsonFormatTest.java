@@ -112,7 +112,7 @@ class JsonFormatTest {
             id    | {'id':1}~{'id':2,'R':3}         | In row 2 (line 2): The added column 'r' has the name of another
             id    | {'id':'\\ud800'}                | half of a surrogate pair
             id    | {'id':1}~{'id':007}             | line 2: Invalid numeric value: Leading zeroes
-            id    | {'id':1}~~{'id':1,}             | line 3: Unexpected character
+            id    | {'id':1}~~{'id':1,}             | line 3: a comma follows an object's last field
             id    | {'id':1}~{'id':1.}              | line 2
             id    | {'id':'a'}~{'id':'\\x'}         | line 2: Unrecognized character escape
             id    | {'id':'a'}~{'id':'a~b'}         | line 2: Illegal unquoted character
@@ -120,7 +120,8 @@ class JsonFormatTest {
             id    | {'id':1}~{'id':'a               | line 2: the content ends inside the row
             id    | {'id':1}~{'id':1                | line 2: the content ends inside the row
             id    | [{'id':1}                       | but the content ends
-            id    | [{'id':1},]                     | expected a row, which is an object in { }, but found ']'
+            id    | [{'id':1},]                     | a comma follows the array's last row
+            id    | // note~{'id':1}                | JSON has no comments
             id    | [{'id':1}{'id':2}]              | expected a comma
             id    | {'id':1},{'id':2}               | expected a row
             id    | [{'id':1},null]                 | but found 'null]'

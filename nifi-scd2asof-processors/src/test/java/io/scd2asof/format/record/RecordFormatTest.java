@@ -164,6 +164,9 @@ class RecordFormatTest {
         "DATE,infinity,9999-12-31",
         "TIMESTAMP,2026-04-01T09:30:00.25,2026-04-01T13:30:00.25Z",
         "INSTANT,2026-04-01T09:30:00.25Z,2026-04-01T09:30:00.25Z",
+        "INSTANT,0001-01-01T00:00:00Z,0001-01-01T00:00:00Z",
+        "INSTANT,2026-11-01T06:30:00Z,2026-11-01T06:30:00Z",
+        "INSTANT,9999-12-31T23:59:59.999999Z,9999-12-31T23:59:59.999Z",
         "TIME,09:30:00.25,09:30:00.25",
         "BINARY,/wA=,/wA=",
         "UUID,30313233-3435-3637-3839-616263646566,30313233-3435-3637-3839-616263646566"
@@ -209,6 +212,29 @@ class RecordFormatTest {
                         "{\"a\":[1.5]}");
     }
 
+    /** The manual warns of each of these, which happen before a value reaches the join. */
+    @Test
+    void readersChangeSomeValues() {
+        Pass inferred = Pass.selectingAll(format(CSV, CSV)).over("id,amount,day\n007,1234567.89,2026-04-01\n");
+        assertThat(inferred.values.values()).map(List::getFirst).containsExactly("7", "1234567.9", "2026-04-01");
+
+        String micros = logical("long", "timestamp-micros");
+        Schema schema = recordOf("fine", micros, "repeated", micros, "absent", "['string','null'],'default':'none'");
+        Pass avro = Pass.selectingAll(format(AVRO, AVRO)).over(file(row(schema, 1001L, 1_793_511_000_000_000L, null)));
+        assertThat(avro.values.values())
+                .map(List::getFirst)
+                .containsExactly("1970-01-01T00:00:00.001Z", "2026-11-01T06:30:00Z", "none");
+    }
+
+    @Test
+    void datesPrintAlikeWithAndWithoutAddedColumns() {
+        Format format = format(
+                JSON.reader(runner, "Date Format", "yyyy-MM-dd"), JSON.writer(runner, "Date Format", "dd.MM.yyyy"));
+        Pass pass = Pass.selecting(format, "day").keeping(row -> true).over("{\"day\":\"2026-04-01\"}");
+        assertThat(pass.column()).containsExactly("2026-04-01");
+        assertThat(pass.text()).isEqualTo("[{\"day\":\"01.04.2026\"}]");
+    }
+
     @Test
     void aWriterSchemaMustHaveEachAddedColumn() {
         Format dropping = format(CSV.reader(runner), writerOf(JSON, recordOf("id", "'string'")));
@@ -233,7 +259,10 @@ class RecordFormatTest {
         }
         Pass skippedHour =
                 Pass.selecting(format(CSV, CSV), "id").adding("v", ColumnType.of(Kind.TIMESTAMP), "2026-03-08 02:30");
-        assertRefused(skippedHour, "id\nC1\n", "does not exist in NiFi's time zone, America/New_York");
+        assertRefused(skippedHour, "id\nC1\n", "skipped in NiFi's time zone, America/New_York");
+        Pass repeatedHour =
+                Pass.selecting(format(CSV, AVRO), "id").adding("v", ColumnType.of(Kind.INSTANT), "2026-11-01T05:30Z");
+        assertRefused(repeatedHour, "id\nC1\n", "repeated in NiFi's time zone");
     }
 
     @Test
