@@ -110,6 +110,7 @@ public final class Reconciler {
         if (differs || point.version == null) {
             point.values = values(record);
             point.incoming = true;
+            point.remembered &= !differs;
         }
         timeline.unskip(time);
         if (point.values != Timeline.GONE && (time > latestValues || (time == latestValues && rules.restate()))) {

@@ -71,7 +71,7 @@ final class HistoryDdl {
             List<Cells> roles = selection.names().stream().map(rows::column).toList();
             for (Cells column : rows.columns()) {
                 String name = column.name();
-                if (!roles.contains(column) && !name.isBlank() && !isLeftOut(name, selection)) {
+                if (!roles.contains(column) && !isLeftOut(name, selection)) {
                     put(name, column.type());
                 }
             }

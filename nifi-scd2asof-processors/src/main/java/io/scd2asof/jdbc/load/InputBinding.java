@@ -20,7 +20,7 @@ final class InputBinding {
     private final Selection selection;
     private final List<Cells> roles;
     private final Map<TargetColumn, Cells> sources = new LinkedHashMap<>();
-    private final List<Cells> unnamed = new ArrayList<>();
+
     private int seen;
 
     InputBinding(Layout layout, Rows rows) {
@@ -48,10 +48,11 @@ final class InputBinding {
         return new Selection(roles, nested, true);
     }
 
-    /** Whether a column needs no place in the table: it holds nested fields that were named, or an earlier reason. */
+    /** Whether a column needs no place in the table: it has no name, or holds named nested fields or an earlier reason. */
     static boolean isPassedOver(String name, Selection selection) {
         String loose = Names.loose(name);
-        return loose.startsWith(LoadSource.REASON_COLUMN)
+        return loose.isEmpty()
+                || loose.startsWith(LoadSource.REASON_COLUMN)
                 || selection.names().stream()
                         .map(Names::path)
                         .anyMatch(path ->
@@ -59,20 +60,11 @@ final class InputBinding {
     }
 
     /** The source of each table column, after a batch that may have brought new columns. */
-    Map<TargetColumn, Cells> sources(int batchSize) {
+    Map<TargetColumn, Cells> sources() {
         List<Cells> columns = rows.columns();
         for (; seen < columns.size(); seen++) {
             if (!roles.contains(columns.get(seen))) {
                 place(columns.get(seen));
-            }
-        }
-        // A separator at the end of each line makes a column with no name and no values.
-        for (Cells cells : unnamed) {
-            for (int row = 0; row < batchSize; row++) {
-                if (!cells.isNull(row)) {
-                    throw new DataException("At %s the value %s is in a column that has no name. Name or remove it."
-                            .formatted(rows.locate(row), DataException.quote(cells.text(row))));
-                }
             }
         }
         return sources;
@@ -95,10 +87,7 @@ final class InputBinding {
 
     private void place(Cells cells) {
         String name = cells.name();
-        if (name.isBlank()) {
-            unnamed.add(cells);
-            return;
-        }
+
         TargetColumn target = layout.isIgnored(name) ? null : layout.find(name);
         if (target != null && isFilledByInput(target)) {
             bind(target, cells);

@@ -68,7 +68,7 @@ final class Stager {
         for (int size = rows.next(); size > 0; size = rows.next()) {
             first = records.extend(size);
             faults.clear();
-            Map<TargetColumn, Cells> sources = binding.sources(size);
+            Map<TargetColumn, Cells> sources = binding.sources();
             Cells encoded = readKeys(sources, size);
             readTimes(timeColumn == null ? null : rows.column(timeColumn), literalTime, size);
             if (markerColumn != null) {
