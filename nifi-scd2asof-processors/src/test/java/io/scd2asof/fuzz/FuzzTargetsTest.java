@@ -54,6 +54,11 @@ class FuzzTargetsTest {
                         "[ {\"1\":null,\"x\":[true,{}]}, {\"1\":{\"2\":\"é\"} } ]\n[]"));
     }
 
+    @Test
+    void avro() {
+        run(AvroTarget::fuzzerTestOneInput, List.of("\12\10\2a", "\30\2\2v\26\4\16\1\20\6\2\7\2\0\0"));
+    }
+
     private static void run(ThrowingConsumer<byte[]> target, List<String> inputs) {
         Random random = new Random(1);
         String alphabet = String.join("", inputs);

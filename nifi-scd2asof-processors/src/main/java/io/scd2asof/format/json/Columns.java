@@ -21,7 +21,7 @@ final class Columns {
 
     private final Layout layout;
     private final boolean rest;
-    private final Field root = new Field("");
+    private final Field root = new Field(null, "");
     private final List<Column> all = new ArrayList<>();
     private final Map<String, Column> selected = new LinkedHashMap<>();
     /** The names that writers add, by their loose form. */
@@ -128,7 +128,7 @@ final class Columns {
     /** To be called after the last row: fails for a selected column that no row had. */
     void requireAll() {
         selected.forEach((name, column) -> {
-            if (!column.field().wasSeen()) {
+            if (column.field().isMissing()) {
                 throw Names.missing(name, root.namesMet(), "any row of the JSON");
             }
         });

@@ -22,6 +22,7 @@ final class Field {
 
     private static final int MOST_REMEMBERED = 2000;
 
+    private final @Nullable Field parent;
     private final String name;
     private final Map<String, Field> children = new LinkedHashMap<>();
     private final Map<String, Field> childrenLoosely = new HashMap<>();
@@ -30,10 +31,12 @@ final class Field {
 
     private int member = ABSENT;
     private boolean seen;
+    private boolean hadValue;
     private @Nullable String otherSpelling;
     private boolean exactOnly;
 
-    Field(String name) {
+    Field(@Nullable Field parent, String name) {
+        this.parent = parent;
         this.name = name;
     }
 
@@ -58,7 +61,7 @@ final class Field {
     }
 
     private Field add(String spelling) {
-        Field child = new Field(spelling);
+        Field child = new Field(this, spelling);
         children.put(spelling, child);
         Field alike = childrenLoosely.putIfAbsent(Names.loose(spelling), child);
         if (alike != null) {
@@ -96,15 +99,7 @@ final class Field {
         for (Field child : children.values()) {
             child.bind(child.member, layout, text, null);
         }
-        if (first == 'n') {
-            seeAll();
-        }
-    }
-
-    /** A null object stands for any fields. */
-    private void seeAll() {
-        seen = true;
-        children.values().forEach(Field::seeAll);
+        hadValue |= member != ABSENT && first != 'n';
     }
 
     private void bindExactly(Layout layout) {
@@ -152,8 +147,9 @@ final class Field {
         return !exactOnly;
     }
 
-    boolean wasSeen() {
-        return seen;
+    /** Whether no row had this field. An object that was never anything but null may have any. */
+    boolean isMissing() {
+        return !seen && (parent == null || parent.hadValue || parent.isMissing());
     }
 
     /** The names met at the top level, then those met inside wanted objects as paths. */
@@ -163,8 +159,8 @@ final class Field {
         return names;
     }
 
-    private List<String> pathsMet(String parent) {
-        String path = parent + "/" + name;
+    private List<String> pathsMet(String prefix) {
+        String path = prefix + "/" + name;
         List<String> paths = new ArrayList<>();
         met.keySet().forEach(inner -> paths.add(path + "/" + inner));
         children.values().forEach(child -> paths.addAll(child.pathsMet(path)));

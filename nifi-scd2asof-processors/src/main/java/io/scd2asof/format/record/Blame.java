@@ -10,6 +10,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.apache.nifi.processor.exception.MissingFlowFileException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +58,8 @@ final class Blame {
         StringBuilder message = new StringBuilder(what);
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
-            if (cause instanceof FlowFileAccessException repositoryFailure) {
-                throw repositoryFailure;
+            if (cause instanceof FlowFileAccessException || cause instanceof MissingFlowFileException) {
+                throw (RuntimeException) cause;
             }
             String reason = Objects.requireNonNullElse(
                     cause.getMessage(), cause.getClass().getSimpleName());

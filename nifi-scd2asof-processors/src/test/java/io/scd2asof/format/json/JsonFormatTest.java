@@ -108,7 +108,7 @@ class JsonFormatTest {
             id    | {'id':1}~{'ID':1,'Id':2}        | fits more than one field: 'ID', 'Id'
             id    | {'ID':1}~{'id':1,'ID':2}        | fits more than one field
             id    | {'a':1}~{'b':2}                 | no column 'id' in any row of the JSON. Its columns are 'a', 'b'
-            /c/id | {'c':{'no':1}}                  | Its columns are 'c', '/c/no'
+            /c/id | {'c':null}~{'c':{'no':1}}       | Its columns are 'c', '/c/no'
             id    | {'id':1}~{'id':2,'R':3}         | In row 2 (line 2): The added column 'r' has the name of another
             id    | {'id':'\\ud800'}                | half of a surrogate pair
             id    | {'id':1}~{'id':007}             | line 2: Invalid numeric value: Leading zeroes
