@@ -1,5 +1,6 @@
 package io.scd2asof.history;
 
+import io.scd2asof.value.Bytes;
 import io.scd2asof.value.BytesPool;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
@@ -48,7 +49,7 @@ final class ColumnBuilder {
 
     void addBatch(int count) {
         if (rows + count > codes.length) {
-            codes = Arrays.copyOf(codes, Math.max(rows + count, codes.length * 2));
+            codes = Arrays.copyOf(codes, Math.max(rows + count, Bytes.grown(codes.length)));
         }
         Cells cells = source.hasStamps() && !values.holdsStamps() ? asText(count) : source;
         BytesPool pool = values.pool();
@@ -84,6 +85,10 @@ final class ColumnBuilder {
     /** No more than the finished column will take. */
     long leastFinalSize() {
         return values.pool().start(values.size());
+    }
+
+    long averageLength() {
+        return leastFinalSize() / values.size();
     }
 
     /** Ends the reading, and frees what only that needed. */

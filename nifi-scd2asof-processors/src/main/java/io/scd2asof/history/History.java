@@ -14,8 +14,6 @@ import java.util.List;
 public final class History {
     /** Codes of four bytes must fit one array. */
     private static final int MOST_ROWS = 500_000_000;
-    /** What indexing allocates for a row: its key's number, its place, its bounds, and room to sort it. */
-    private static final int INDEXING_BYTES_PER_ROW = 32;
 
     /** Told, as a history is read, what it will take; it throws to refuse. */
     public interface Budget {
@@ -66,9 +64,7 @@ public final class History {
             long values = rows.columns().stream()
                     .mapToLong(ColumnBuilder::leastFinalSize)
                     .sum();
-            // While an array grows, and when it is frozen, it exists twice for a moment.
-            long working = rows.sizeInBytes() * 3 / 2 + (long) INDEXING_BYTES_PER_ROW * rows.size();
-            budget.require(values + 16L * rows.size(), working);
+            budget.require(values + 16L * rows.size(), rows.peakBytes());
         }
         return rows;
     }

@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A history's rows in the order that their source gave them, column by column. */
 final class HistoryRows {
+    /** A row's key number, its place and its bounds, and links if there are overlaps. */
+    private static final int INDEXING_BYTES_PER_ROW = 32;
+
     private final HistorySpec spec;
     private final Rows source;
     private final List<ColumnBuilder> columns = new ArrayList<>();
+    private final List<ColumnBuilder> keyColumns;
     private final TimeColumn starts;
     private final @Nullable TimeColumn ends;
     private int size;
@@ -22,6 +26,7 @@ final class HistoryRows {
         this.spec = spec;
         this.source = source;
         noticeColumns();
+        keyColumns = spec.keyColumns().stream().map(this::column).toList();
         starts = new TimeColumn(column(spec.validFrom()), spec.timeFormat().parser());
         ends = spec.validTo() == null
                 ? null
@@ -71,7 +76,7 @@ final class HistoryRows {
     }
 
     List<ColumnBuilder> keyColumns() {
-        return spec.keyColumns().stream().map(this::column).toList();
+        return keyColumns;
     }
 
     long start(int row) {
@@ -92,9 +97,25 @@ final class HistoryRows {
         return "from " + starts.text(row) + (ends == null ? "" : " to " + ends.text(row));
     }
 
-    long sizeInBytes() {
-        long bytes = starts.sizeInBytes() + (ends == null ? 0 : ends.sizeInBytes());
-        return bytes + columns.stream().mapToLong(ColumnBuilder::sizeInBytes).sum();
+    /** The most memory that reading another batch, or indexing these rows, will take at once. */
+    long peakBytes() {
+        long held = starts.sizeInBytes() + (ends == null ? 0 : ends.sizeInBytes());
+        long largest = 0;
+        for (ColumnBuilder column : columns) {
+            held += column.sizeInBytes();
+            largest = Math.max(largest, column.sizeInBytes());
+        }
+        // Every array may grow by half, and the one being copied exists twice.
+        long growing = held * 3 / 2 + largest;
+        long keys = 0;
+        for (ColumnBuilder part : keyColumns) {
+            // A composite key's standard bytes may be new in every row.
+            keys += keyColumns.size() == 1
+                    ? part.values().pool().sizeInBytes()
+                    : (long) size * (part.averageLength() + 12);
+        }
+        long indexing = held + largest + 2 * keys + (long) size * (INDEXING_BYTES_PER_ROW + 2L * columns.size());
+        return Math.max(growing, indexing);
     }
 
     /** Enters each row's key in the pool, and gives its number there or {@link BytesPool#ABSENT} for a null key. */

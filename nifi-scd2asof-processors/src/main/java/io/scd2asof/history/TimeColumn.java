@@ -2,6 +2,7 @@ package io.scd2asof.history;
 
 import io.scd2asof.time.Stamps;
 import io.scd2asof.time.TimeParser;
+import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.DataException;
 import io.scd2asof.value.Rows;
@@ -24,7 +25,7 @@ final class TimeColumn {
     void addBatch(Rows source, int firstRow, int count) {
         int codes = column.values().size();
         if (codes > stampOfCode.length) {
-            stampOfCode = Arrays.copyOf(stampOfCode, Math.max(codes, stampOfCode.length * 2));
+            stampOfCode = Arrays.copyOf(stampOfCode, Math.max(codes, Bytes.grown(stampOfCode.length)));
         }
         Cells cells = column.source();
         for (int row = 0; row < count && parsed < codes; row++) {

@@ -1,9 +1,9 @@
 package io.scd2asof.jdbc;
 
 import io.scd2asof.value.ColumnType;
+import io.scd2asof.value.DataException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,9 +18,16 @@ public final class ChangeMarkers {
     private static final String POSTGRESQL_ACTIVITY = "SELECT txid_current_snapshot()::text, pg_is_in_recovery()::text,"
             + " extract(epoch FROM pg_postmaster_start_time())";
 
-    /** The rows of such a table depend on nothing but writes to it: not on the clock, a foreign server or a crash. */
-    private static final String POSTGRESQL_IS_PLAIN = "SELECT 1 FROM pg_class WHERE oid = CAST(? AS regclass)"
-            + " AND relkind IN ('r', 'm') AND relpersistence = 'p' AND NOT relhassubclass AND NOT relrowsecurity";
+    /** A swap of tables, a new column's default or a renamed enum label changes values and writes no row. */
+    private static final String POSTGRESQL_PLAIN_STORAGE = """
+            SELECT concat_ws(' ', oid, relfilenode,
+                (SELECT SUM(hashtext(attnum || ':' || a.xmin::text)) FROM pg_attribute a WHERE attrelid = c.oid),
+                (SELECT SUM(hashtext(enumlabel || e.oid)) FROM pg_enum e))
+            FROM pg_class c
+            WHERE oid = CAST(? AS regclass)
+                AND relkind IN ('r', 'm') AND relpersistence = 'p' AND NOT relhassubclass AND NOT relrowsecurity""";
+
+    private static final int LONGEST_RESULT = 10_000;
 
     private ChangeMarkers() {}
 
@@ -33,26 +40,43 @@ public final class ChangeMarkers {
         return values.get(1).equals("true") ? null : values.toString();
     }
 
-    /** Whether the table's rows can change only with {@link #serverActivity}. */
-    public static boolean changesOnlyByWrites(Connection connection, Table table) throws SQLException {
+    /**
+     * A marker of the storage and definition of a plain table: one whose rows change only with {@link #serverActivity},
+     * and not with the clock, a foreign server or a crash. Null for any other.
+     */
+    public static @Nullable String plainStorage(Connection connection, Table table) throws SQLException {
         if (table.dialect() != Dialect.POSTGRESQL) {
-            return false;
+            return null;
         }
-        try (PreparedStatement statement = connection.prepareStatement(POSTGRESQL_IS_PLAIN)) {
+        try (PreparedStatement statement = connection.prepareStatement(POSTGRESQL_PLAIN_STORAGE)) {
             statement.setString(1, table.name().sql());
-            try (ResultSet found = statement.executeQuery()) {
-                return found.next();
-            }
+            return Sql.firstColumn(statement.executeQuery()).stream()
+                    .findFirst()
+                    .orElse(null);
         }
     }
 
-    /** A checksum, computed in the database, of the rows that meet the condition. Null where there is none. */
+    /** The result of a user's Change Query. */
+    public static String result(Connection connection, String query) throws SQLException {
+        List<String> values = Sql.values(connection, query.strip().replaceFirst(";$", ""), LONGEST_RESULT + 1);
+        if (values.size() > LONGEST_RESULT) {
+            throw new DataException(
+                    "Change Query gives over " + LONGEST_RESULT + " values. Make it sum them up, with MAX or COUNT.");
+        }
+        return values.toString();
+    }
+
+    /**
+     * A checksum, computed in the database, of the rows that meet the condition. Null where there is none. That of a
+     * {@code plain} table counts only together with its {@link #plainStorage}.
+     */
     public static @Nullable String checksum(
-            Connection connection, Table table, List<SqlColumn> columns, String condition) throws SQLException {
+            Connection connection, Table table, List<SqlColumn> columns, String condition, boolean plain)
+            throws SQLException {
         String rowHash = switch (table.dialect()) {
             case POSTGRESQL ->
                 // Each write gives a row a new place and transaction, which is cheaper to hash than its values.
-                changesOnlyByWrites(connection, table)
+                plain
                         ? "hashtidextended(ctid, xmin::text::bigint)"
                         : "hashtextextended(ROW(" + table.selectList(columns) + ")::text, 0)";
             case MARIADB -> "CAST(CONV(LEFT(MD5(" + joined(table, columns) + "), 16), 16, 10) AS UNSIGNED)";
@@ -64,11 +88,8 @@ public final class ChangeMarkers {
         if (rowHash == null) {
             return null;
         }
-        // Renaming an enum's label changes values and writes no row of the table.
-        String catalog =
-                table.dialect() == Dialect.POSTGRESQL ? ", (SELECT SUM(hashtext(enumlabel || oid)) FROM pg_enum)" : "";
-        String query = "SELECT COUNT(*), SUM(" + rowHash + ")" + catalog + " FROM "
-                + table.name().sql() + " WHERE " + condition;
+        String query =
+                "SELECT COUNT(*), SUM(" + rowHash + ") FROM " + table.name().sql() + " WHERE " + condition;
         return Sql.values(connection, query).toString();
     }
 

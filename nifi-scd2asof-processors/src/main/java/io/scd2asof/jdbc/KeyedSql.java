@@ -147,6 +147,7 @@ final class KeyedSql {
         PreparedStatement statement = connection.prepareStatement(query);
         try {
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
+            statement.setFetchSize(ResultRows.FIRST_FETCH);
             for (int i = 0; i < values.size(); i++) {
                 statement.setObject(i + 1, values.get(i));
             }

@@ -12,7 +12,10 @@ import java.util.List;
 
 /** A query's rows as cells. An {@link IOException} from here has the {@link SQLException} as its cause. */
 public final class ResultRows implements Rows {
-    private static final int FETCH_SIZE = 10_000;
+    /** The driver holds a fetch outside the memory budget, so the first is small and the rest follow the rows' width. */
+    static final int FIRST_FETCH = 32;
+
+    private static final int LARGEST_FETCH = 8192;
     private static final int BATCH_BYTES = 4 << 20;
 
     private final Statement statement;
@@ -40,7 +43,7 @@ public final class ResultRows implements Rows {
         try {
             // MySQL's driver streams only with this value, and MariaDB's refuses it.
             boolean mysql = connection.getMetaData().getDriverName().startsWith("MySQL");
-            statement.setFetchSize(mysql ? Integer.MIN_VALUE : FETCH_SIZE);
+            statement.setFetchSize(mysql ? Integer.MIN_VALUE : FIRST_FETCH);
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
             String query = "SELECT " + table.selectList(columns) + " FROM "
                     + table.name().sql() + " WHERE " + condition;
@@ -64,6 +67,9 @@ public final class ResultRows implements Rows {
                 ended = !result.next();
                 if (!ended) {
                     bytes = readRow();
+                    if (size == FIRST_FETCH || bytes >= BATCH_BYTES) {
+                        result.setFetchSize(Math.clamp((long) BATCH_BYTES * size / (bytes + 1), 1, LARGEST_FETCH));
+                    }
                 }
             }
         } catch (SQLException e) {
@@ -101,8 +107,9 @@ public final class ResultRows implements Rows {
 
     @Override
     public void close() throws IOException {
-        try {
-            statement.close();
+        // The result first: closing MariaDB's statement would read the rest of it into memory.
+        try (statement) {
+            result.close();
         } catch (SQLException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -14,13 +14,19 @@ public final class Sql {
     /** Bounds every query, so that a lock that is never released ends in a bulletin. */
     public static final int TIMEOUT_SECONDS = 3600;
 
-    private static final Pattern URL = Pattern.compile("jdbc:[^\\s'\"]+");
+    private static final Pattern URL = Pattern.compile("jdbc:(\\{[^}]*+}|[^\\s'\"])*+");
 
     private Sql() {}
 
     /** Every value of a query's result as text, row by row. Null is "null". */
     public static List<String> values(Connection connection, String query) throws SQLException {
+        return values(connection, query, 0);
+    }
+
+    /** Of the first so many rows; 0 is all. */
+    public static List<String> values(Connection connection, String query, int mostRows) throws SQLException {
         try (Statement statement = connection.createStatement()) {
+            statement.setMaxRows(mostRows);
             statement.setQueryTimeout(TIMEOUT_SECONDS);
             List<String> values = new ArrayList<>();
             try (ResultSet result = statement.executeQuery(query)) {
@@ -50,6 +56,8 @@ public final class Sql {
     public static String withoutCredentials(String text) {
         return URL.matcher(text)
                 .replaceAll(url -> Matcher.quoteReplacement(url.group()
+                        // With both marks before the path, there is no telling a password from a host.
+                        .replaceFirst("(?<=//)[^/]*[?;][^/]*@.*", "")
                         .replaceFirst("(?<=//)[^/?;]*@|(?<=:)[^:/@]+/[^/@]*(?=@)", "")
                         .replaceFirst("[?;(].*|[:/,]\\w+=.*", "")));
     }

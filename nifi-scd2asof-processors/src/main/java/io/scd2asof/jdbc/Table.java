@@ -16,12 +16,37 @@ import org.jspecify.annotations.Nullable;
 /** A table or view as the database describes it now. */
 public record Table(TableName name, Dialect dialect, List<SqlColumn> columns) {
     public static Table require(Connection connection, String typedName) throws SQLException {
+        return describe(connection, existing(connection, typedName));
+    }
+
+    /** As {@link #require}, to begin a {@link Transaction#forReading reading transaction}, whose view it may renew. */
+    public static Table requireForReading(Connection connection, String typedName) throws SQLException {
+        TableName name = existing(connection, typedName);
+        if (Dialect.of(connection) == Dialect.POSTGRESQL) {
+            // To a view of the data taken before it committed, a TRUNCATE and refill looks like an empty table. So wait
+            // for any that is under way, and hold off the next, before the view is taken.
+            connection.rollback();
+            try (Statement statement = connection.createStatement()) {
+                statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
+                statement.execute("LOCK TABLE " + name.sql() + " IN ACCESS SHARE MODE");
+            } catch (SQLException e) {
+                // Materialized views and foreign tables cannot be locked so, nor views by an older server's readers.
+                if (!List.of("42809", "42501").contains(String.valueOf(e.getSQLState()))) {
+                    throw e;
+                }
+                connection.rollback();
+            }
+        }
+        return describe(connection, name);
+    }
+
+    private static TableName existing(Connection connection, String typedName) throws SQLException {
         TableName name = TableName.find(connection, typedName);
         if (name == null) {
             throw new DataException("There is no table or view " + DataException.quote(typedName) + " that this"
                     + " database user can see. Check Table Name; a table in another schema is named as schema.table.");
         }
-        return describe(connection, name);
+        return name;
     }
 
     public static Table describe(Connection connection, TableName name) throws SQLException {

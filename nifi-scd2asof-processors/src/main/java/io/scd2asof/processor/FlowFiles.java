@@ -4,6 +4,7 @@ import io.scd2asof.format.Content;
 import io.scd2asof.service.Failures;
 import io.scd2asof.value.DataException;
 import java.io.InputStream;
+import java.util.List;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
@@ -27,7 +28,8 @@ final class FlowFiles {
         String message = Failures.describe(cause);
         log.error("{} goes to failure. {}", flowFile, message);
         if (!(cause instanceof DataException)) {
-            log.debug("The cause of that failure", cause);
+            // The frames alone: the exception's own message may hold credentials.
+            log.debug("It was thrown at {}", List.of(cause.getStackTrace()));
         }
         session.transfer(session.putAttribute(flowFile, ERROR, message), failure);
     }

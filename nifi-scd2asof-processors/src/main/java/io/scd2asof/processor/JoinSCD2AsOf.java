@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.SideEffectFree;
@@ -28,6 +29,7 @@ import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
+import org.apache.nifi.logging.LogLevel;
 import org.apache.nifi.processor.AbstractProcessor;
 import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.ProcessContext;
@@ -186,6 +188,11 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
         try (Snapshot snapshot = awaitSnapshot(now.history(), now.queue().queuedBy(session, inputs))) {
             if (snapshot == null) {
                 session.rollback();
+                if (isScheduled()) {
+                    tell(
+                            LogLevel.WARN,
+                            "The history is still being checked or read. If this lasts, look for a lock on its table, or a program that is writing its file.");
+                }
                 return;
             }
             JoinTask task = new JoinTask(context, session, getLogger(), now.settings(), now.format(), snapshot);
@@ -195,7 +202,9 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
         } catch (HistoryUnavailableException e) {
             session.rollback();
             context.yield();
-            tell(Failures.describe(e));
+            tell(LogLevel.ERROR, Failures.describe(e));
+            // A Stateless group takes no notice of the yield, and would spin.
+            LockSupport.parkNanos(TURN.toNanos());
         }
     }
 
@@ -209,11 +218,15 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
     }
 
     /** Keeps a bulletin up for as long as FlowFiles wait, without filling the log. */
-    private void tell(String text) {
+    private void tell(LogLevel level, String text) {
         Bulletin last = lastBulletin;
         if (last == null || !last.text().equals(text) || System.nanoTime() - last.at() > BULLETIN_INTERVAL.toNanos()) {
             lastBulletin = new Bulletin(text, System.nanoTime());
-            getLogger().error("FlowFiles stay queued. {}", text);
+            if (level == LogLevel.ERROR) {
+                getLogger().error("FlowFiles stay queued. {}", text);
+            } else {
+                getLogger().warn("FlowFiles stay queued. {}", text);
+            }
         }
     }
 

@@ -93,17 +93,15 @@ public final class DatabaseSCD2HistoryService extends AbstractHistoryService {
                 context.getProperty(DatabaseProperties.POOL).asControllerService(DBCPService.class),
                 context.getProperty(DatabaseProperties.TABLE).getValue().strip(),
                 HistoryProperties.text(context, WHERE));
-        CacheLimits limits = HistoryProperties.limits(
-                context,
-                "List fewer Cached Columns, narrow the Where Clause, or set Cache Strategy to Keys On Demand.");
+        String waysOut = "List fewer Cached Columns, or narrow the Where Clause";
         return switch (context.getProperty(STRATEGY).asAllowableValue(Strategy.class)) {
             case WHOLE_HISTORY ->
                 new WholeHistory(
                         new TableSource(table, HistoryProperties.text(context, CHANGE_QUERY), spec.selection()),
                         spec,
-                        limits,
+                        HistoryProperties.limits(context, waysOut + ", or set Cache Strategy to Keys On Demand."),
                         log);
-            case KEYS_ON_DEMAND -> new KeysOnDemand(table, spec, limits, log);
+            case KEYS_ON_DEMAND -> new KeysOnDemand(table, spec, HistoryProperties.limits(context, waysOut + "."), log);
         };
     }
 }

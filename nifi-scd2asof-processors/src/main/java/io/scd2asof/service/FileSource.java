@@ -17,16 +17,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A history file, whose attributes tell when it has changed. */
 final class FileSource implements HistorySource {
-    // Two writes within one tick of the file system's clock leave the same attributes, so a file is read only once it
-    // has been still for longer than a tick. That also waits out most programs that write it in place.
-    private static final Duration FINE_TICK = Duration.ofMillis(100);
-    private static final Duration COARSE_TICK = Duration.ofMillis(2100);
+    /** Two writes within one tick of the file system's clock leave the same attributes, so a tick must pass first. */
+    private static final Duration TICK = Duration.ofMillis(100);
+    /** Nothing shows that a file is still being written, except that it changes again. Also the coarsest clock's tick. */
+    private static final Duration WRITERS_PAUSE = Duration.ofMillis(2100);
 
-    private static final int MOST_WAITS = 100;
+    private static final int MOST_WAITS = 20;
 
     private final Path path;
     private final Format format;
@@ -46,14 +47,7 @@ final class FileSource implements HistorySource {
             if (waits == MOST_WAITS) {
                 throw new DataException("It keeps changing. Write it under another name, and then rename it.");
             }
-            Instant changed =
-                    attributes.getOrDefault("ctime", attributes.get("lastModifiedTime")) instanceof FileTime time
-                            ? time.toInstant()
-                            : Instant.now();
-            Duration tick = changed.get(ChronoField.NANO_OF_SECOND) == 0 ? COARSE_TICK : FINE_TICK;
-            Duration age = Duration.between(changed, Instant.now());
-            // A time in the future comes from another machine's clock, and says nothing of the age.
-            Thread.sleep(age.isNegative() ? tick : tick.minus(age));
+            Thread.sleep(timeToSettle(attributes));
             Map<String, Object> before = attributes;
             attributes = attributes();
             if (attributes.equals(before)) {
@@ -63,11 +57,24 @@ final class FileSource implements HistorySource {
         return new FileVisit(attributes);
     }
 
+    private static Duration timeToSettle(Map<String, Object> attributes) {
+        Instant written = ((FileTime) Objects.requireNonNull(attributes.get("lastModifiedTime"))).toInstant();
+        Instant changed = attributes.get("ctime") instanceof FileTime time ? time.toInstant() : written;
+        // If the last change was no write, it was a rename or the like, and the writer has finished.
+        boolean finished = !changed.equals(written) && changed.get(ChronoField.NANO_OF_SECOND) != 0;
+        Duration stillness = finished ? TICK : WRITERS_PAUSE;
+        Duration age = Duration.between(changed, Instant.now());
+        // A time in the future comes from another machine's clock, and says nothing of the age.
+        return age.isNegative() ? stillness : stillness.minus(age);
+    }
+
     private Map<String, Object> attributes() throws IOException {
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw new DataException(
                     "History File " + path.toAbsolutePath() + " is not a file that NiFi can read on this node.");
         }
+        // Opening it makes an NFS client ask the server, and not trust the attributes that it has cached.
+        FileChannel.open(path).close();
         // No program can set ctime back, as copying tools do with the modification time.
         boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
         return Files.readAttributes(path, (unix ? "unix:ctime," : "creationTime,") + "size,lastModifiedTime,fileKey");
@@ -86,6 +93,7 @@ final class FileSource implements HistorySource {
     private final class FileVisit implements Visit {
         private final Map<String, Object> attributes;
         private @Nullable FileChannel channel;
+        private boolean openedAsSeen;
 
         FileVisit(Map<String, Object> attributes) {
             this.attributes = attributes;
@@ -99,13 +107,18 @@ final class FileSource implements HistorySource {
         @Override
         public Rows open() throws IOException {
             channel = FileChannel.open(path);
+            openedAsSeen = attributes.equals(attributes());
             Map<String, String> named = Map.of("filename", String.valueOf(path.getFileName()));
             return format.open(new Content(new Rewindable(channel), channel.size(), named), selection);
         }
 
         @Override
         public boolean wasSteady() throws IOException {
-            return attributes.equals(attributes());
+            Map<String, Object> now = attributes();
+            // A file that another has replaced is still whole, and what was read from it was current when reading
+            // began.
+            boolean replaced = openedAsSeen && !Objects.equals(now.get("fileKey"), attributes.get("fileKey"));
+            return replaced || now.equals(attributes);
         }
 
         @Override

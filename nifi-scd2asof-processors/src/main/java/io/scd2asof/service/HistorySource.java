@@ -16,7 +16,7 @@ interface HistorySource {
         /** After reading, however it went: whether the source stood still meanwhile. */
         boolean wasSteady() throws IOException;
 
-        /** Notes that what this visit found is now cached. */
+        /** Notes that what this visit found has been dealt with. */
         void confirm();
 
         @Override

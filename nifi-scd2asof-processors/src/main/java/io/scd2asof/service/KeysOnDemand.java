@@ -3,6 +3,7 @@ package io.scd2asof.service;
 import io.scd2asof.history.History;
 import io.scd2asof.history.HistorySpec;
 import io.scd2asof.jdbc.KeyedQuery;
+import io.scd2asof.jdbc.Sql;
 import io.scd2asof.jdbc.Table;
 import io.scd2asof.jdbc.Transaction;
 import io.scd2asof.value.BytesPool;
@@ -12,9 +13,7 @@ import io.scd2asof.value.MemoryLease;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -98,7 +97,7 @@ final class KeysOnDemand implements Snapshots {
         Reading(Transaction transaction) throws IOException, SQLException {
             this.transaction = transaction;
             Connection connection = transaction.connection();
-            Table described = Table.require(connection, table.name());
+            Table described = Table.requireForReading(connection, table.name());
             limits.requireRows(limits.allowEmpty() || hasRows(connection, described));
             query = new KeyedQuery(
                     described,
@@ -111,13 +110,8 @@ final class KeysOnDemand implements Snapshots {
         }
 
         private boolean hasRows(Connection connection, Table described) throws SQLException {
-            try (Statement statement = connection.createStatement()) {
-                statement.setMaxRows(1);
-                try (ResultSet rows = statement.executeQuery(
-                        "SELECT 1 FROM " + described.name().sql() + " WHERE " + table.condition())) {
-                    return rows.next();
-                }
-            }
+            String query = "SELECT 1 FROM " + described.name().sql() + " WHERE " + table.condition();
+            return !Sql.values(connection, query, 1).isEmpty();
         }
 
         @Override

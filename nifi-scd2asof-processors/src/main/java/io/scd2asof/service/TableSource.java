@@ -2,7 +2,6 @@ package io.scd2asof.service;
 
 import io.scd2asof.jdbc.ChangeMarkers;
 import io.scd2asof.jdbc.ResultRows;
-import io.scd2asof.jdbc.Sql;
 import io.scd2asof.jdbc.Table;
 import io.scd2asof.jdbc.Transaction;
 import io.scd2asof.value.Rows;
@@ -76,29 +75,35 @@ final class TableSource implements HistorySource {
 
         @Override
         public boolean mayHaveChanged() throws SQLException {
-            if (changeQuery != null) {
-                found = new Markers(
-                        null,
-                        Sql.values(connection, changeQuery.strip().replaceFirst(";$", ""))
-                                .toString());
-            } else {
-                // A Where Clause may read the clock.
-                String activity = spec.whereClause() == null ? ChangeMarkers.serverActivity(connection) : null;
-                if (activity != null && activity.equals(cached.activity())) {
-                    return false;
-                }
-                Table now = table();
-                String checksum = ChangeMarkers.checksum(connection, now, now.select(selection), spec.condition());
-                found = new Markers(
-                        activity != null && ChangeMarkers.changesOnlyByWrites(connection, now) ? activity : null,
-                        checksum == null ? null : now + checksum);
-            }
+            found = changeQuery == null ? builtInMarkers() : queriedMarkers(changeQuery);
             return found.content() == null || !found.content().equals(cached.content());
+        }
+
+        private Markers queriedMarkers(String query) throws SQLException {
+            if (ChangeMarkers.result(connection, query).equals(cached.content())) {
+                return cached;
+            }
+            // Asked again, in the view of the data that the rows will be read in.
+            table();
+            return new Markers(null, ChangeMarkers.result(connection, query));
+        }
+
+        private Markers builtInMarkers() throws SQLException {
+            // A Where Clause may read the clock.
+            String activity = spec.whereClause() == null ? ChangeMarkers.serverActivity(connection) : null;
+            if (activity != null && activity.equals(cached.activity())) {
+                return cached;
+            }
+            Table now = table();
+            String storage = ChangeMarkers.plainStorage(connection, now);
+            String checksum =
+                    ChangeMarkers.checksum(connection, now, now.select(selection), spec.condition(), storage != null);
+            return new Markers(storage == null ? null : activity, checksum == null ? null : now + storage + checksum);
         }
 
         private Table table() throws SQLException {
             if (table == null) {
-                table = Table.require(connection, spec.name());
+                table = Table.requireForReading(connection, spec.name());
             }
             return table;
         }

@@ -2,6 +2,8 @@ package io.scd2asof.service;
 
 import io.scd2asof.history.History;
 import io.scd2asof.history.HistorySpec;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.MemoryLease;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,10 +17,15 @@ final class WholeHistory implements Snapshots {
     /** Resting nine times as long as a check took keeps checks to a tenth of the time. */
     private static final int REST_FACTOR = 9;
 
+    /** A history that was refused is not read again until it changes, or this many times the read's time has passed. */
+    private static final int REFUSAL_FACTOR = 100;
+
     private static final Duration NOTICEABLE_WAIT = Duration.ofMillis(250);
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
     private static final Duration LAST_RETRY = Duration.ofSeconds(10);
     private static final Duration STOPPING = Duration.ofSeconds(1);
+
+    private record Refusal(RuntimeException cause, long until) {}
 
     private final HistorySource source;
     private final HistorySpec spec;
@@ -29,6 +36,7 @@ final class WholeHistory implements Snapshots {
     private volatile boolean closed;
 
     // The loading thread's own.
+    private @Nullable Refusal refusal;
     private boolean lastCheckReloaded;
     private boolean toldOfWaiting;
     private String toldOfFaults = "";
@@ -64,13 +72,15 @@ final class WholeHistory implements Snapshots {
         String toldOfFailure = "";
         try {
             while (!closed) {
+                long rested = System.nanoTime();
                 freshness.awaitDemand();
                 long began = System.nanoTime();
                 try {
-                    rest(check());
+                    rest(check(), Duration.ofNanos(began - rested));
                     retry = FIRST_RETRY;
                     toldOfFailure = "";
-                } catch (IOException | SQLException | RuntimeException | LinkageError | VirtualMachineError e) {
+                } catch (Throwable e) {
+                    // Whatever it is, this thread must live, or FlowFiles would wait for ever with no bulletin.
                     String failure = "Cannot read " + source.description() + ". " + Failures.describe(e);
                     freshness.fail(failure);
                     if (!closed && !failure.equals(toldOfFailure)) {
@@ -95,7 +105,12 @@ final class WholeHistory implements Snapshots {
         long began = System.nanoTime();
         try (HistorySource.Visit visit = source.visit()) {
             long opened = System.nanoTime();
-            if (visit.mayHaveChanged() || !hadHistory) {
+            boolean changed = visit.mayHaveChanged();
+            if (!changed && refusal != null && refusal.until() - opened > 0) {
+                throw refusal.cause();
+            }
+            refusal = null;
+            if (changed || !hadHistory) {
                 long checked = System.nanoTime();
                 reload(visit, began, opened);
                 lastCheckReloaded = hadHistory;
@@ -114,10 +129,14 @@ final class WholeHistory implements Snapshots {
         try {
             cached = CachedHistory.read(visit, spec, limits);
         } catch (IOException | RuntimeException e) {
-            if (visit.wasSteady()) {
-                throw e;
+            if (!visit.wasSteady()) {
+                return;
             }
-            return;
+            if (e instanceof DataException || (e instanceof MemoryLease.Refusal memory && !memory.isTemporary())) {
+                visit.confirm();
+                refusal = new Refusal((RuntimeException) e, opened + (System.nanoTime() - opened) * REFUSAL_FACTOR);
+            }
+            throw e;
         }
         boolean steady = false;
         try {
@@ -148,8 +167,9 @@ final class WholeHistory implements Snapshots {
         toldOfFaults = faults;
     }
 
-    private void rest(Duration worked) throws InterruptedException {
-        Duration rest = worked.multipliedBy(REST_FACTOR);
+    /** Time for which nobody asked for a check counts as rest, so that a nightly reload delays nothing. */
+    private void rest(Duration worked, Duration idled) throws InterruptedException {
+        Duration rest = worked.multipliedBy(REST_FACTOR).minus(idled);
         if (rest.compareTo(NOTICEABLE_WAIT) > 0 && !toldOfWaiting) {
             Thread.sleep(rest.minus(NOTICEABLE_WAIT));
             rest = NOTICEABLE_WAIT;

@@ -160,13 +160,18 @@ final class CommonSpellings implements Spelling {
         long offset = TimeCursor.clock(hours, minutes, in.skip(':') ? in.number(2, 2) : 0);
         // ZonedDateTime prints its region after the offset, which has already settled the instant.
         boolean ended = in.atEnd() || in.skipBracketed();
-        return sign != 0 && offset != NONE && hours <= 18 && ended ? Stamps.instant(micros - sign * offset) : BAD;
+        return sign != 0 && offset != NONE && offset <= 18 * 3600 * Stamps.SECOND && ended
+                ? Stamps.instant(micros - sign * offset)
+                : BAD;
     }
 
     @Override
     public String expectation(String text) {
         if (text.matches("\\d{1,2}[/.-]\\d{1,2}[/.-]\\d{2}\\b.*|\\d{1,2}[/-]\\d{1,2}[/-]\\d{4}\\b.*")) {
             return "is ambiguous: set Time Format to say which part is the day, such as M/d/yy or dd/MM/yyyy";
+        }
+        if (text.matches("[1-9]\\d{4}(\\.\\d+)?")) {
+            return "looks like a spreadsheet's day number, which no Time Format reads: format the column as dates and save again";
         }
         if (text.matches("-?\\d+(\\.\\d+)?") && text.length() != 8) {
             return "is a bare number: set Time Format to epoch-seconds, epoch-millis, epoch-micros or a pattern";

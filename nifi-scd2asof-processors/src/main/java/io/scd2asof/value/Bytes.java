@@ -22,6 +22,11 @@ public final class Bytes {
         array = new byte[capacity + SLACK];
     }
 
+    /** An array's next length. A large one grows by half, since the old and the new must fit the heap together. */
+    public static int grown(int length) {
+        return (int) Math.min(length < 1 << 18 ? 2L * length : length * 3L / 2, LARGEST);
+    }
+
     /** The eight bytes from {@code at}, the first of them lowest. */
     public static long word(byte[] array, int at) {
         return (long) WORDS.get(array, at);
@@ -137,6 +142,6 @@ public final class Bytes {
             throw new DataException("One column's values take over 2 GB, which is the limit. Leave it out with Cached"
                     + " Columns, or read fewer rows at a time.");
         }
-        array = Arrays.copyOf(array, Math.clamp(2L * array.length, (int) needed, LARGEST));
+        array = Arrays.copyOf(array, Math.max((int) needed, grown(array.length)));
     }
 }

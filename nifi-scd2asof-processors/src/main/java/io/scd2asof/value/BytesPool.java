@@ -74,7 +74,7 @@ public final class BytesPool {
     public int append(byte[] array, int from, int to) {
         bytes.append(array, from, to);
         if (size + 1 == offsets.length) {
-            offsets = Arrays.copyOf(offsets, offsets.length * 2);
+            offsets = Arrays.copyOf(offsets, Bytes.grown(offsets.length));
         }
         offsets[size + 1] = bytes.size();
         return size++;

@@ -14,7 +14,8 @@ class FailuresTest {
             jdbc:postgresql://db:5432/dw?user=me&password=secret    | jdbc:postgresql://db:5432/dw
             jdbc:postgresql://db/dw?password=a/secret@b             | jdbc:postgresql://db/dw
             jdbc:mysql://me:secret@db/dw                            | jdbc:mysql://db/dw
-            jdbc:sqlserver://db;user=me;password=secret             | jdbc:sqlserver://db
+            jdbc:mysql://me:sec?ret@db/dw                           | jdbc:mysql://
+            jdbc:sqlserver://db;user=me;password={a secret}             | jdbc:sqlserver://db
             jdbc:oracle:thin:me/secret@db:1521/dw                   | jdbc:oracle:thin:@db:1521/dw
             jdbc:db2://db:50000/dw:user=me;password=secret;         | jdbc:db2://db:50000/dw
             jdbc:teradata://db/USER=me,PASSWORD=secret              | jdbc:teradata://db

@@ -8,6 +8,7 @@ import io.scd2asof.value.MemoryLease;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -127,6 +128,16 @@ class FileHistoryTest {
                 .asString()
                 .contains("overlap", "null start")
                 .doesNotContain("gaps");
+    }
+
+    @Test
+    void aWriterThatPausesIsWaitedFor() throws Exception {
+        Files.writeString(file, HEADER + "C1,West,2026-01-01,");
+        flow.enable();
+        Thread.sleep(300);
+        Files.writeString(file, "2026-04-01\nC1,East,2026-04-01,\n", StandardOpenOption.APPEND);
+        assertThat(flow.joined(FACT)).endsWith("East\n");
+        assertThat(flow.reads()).isEqualTo(1);
     }
 
     @Test

@@ -74,7 +74,7 @@ class TimeParserTest {
             1.4.26               | ambiguous
             1775001600           | epoch-seconds
             1775001600000        | epoch-millis
-            46113                | bare number
+            46113                | spreadsheet
             2026-02-29           | is not a date
             20261301             | is not a date
             2026-04-011          | is not a date

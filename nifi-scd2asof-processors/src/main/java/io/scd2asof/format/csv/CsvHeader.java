@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * The header row, as positions in the scanner's first window. Content that is blank has one with no names.
@@ -59,6 +60,12 @@ record CsvHeader(List<String> names, byte separator, int bomLength, int start, i
             return new CsvHeader(List.of(), (byte) ',', 0, start, start, start, 0);
         }
         throw notFound(wanted, closest, separators);
+    }
+
+    /** Whether each separator has a space after it, as people type, which is then no part of the values either. */
+    boolean isSpaced(byte[] window) {
+        return names.size() > 1
+                && IntStream.range(start, end).allMatch(at -> window[at] != separator || window[at + 1] == ' ');
     }
 
     static boolean isBlank(byte[] text, int from, int to) {

@@ -45,13 +45,14 @@ final class CsvReader implements RowReader {
         this.skipsRowsOfSeparators = selection.rest();
         this.position = header.next();
         this.line = 1L + Lines.count(scanner.window(), 0, position);
+        boolean spaced = header.isSpaced(scanner.window());
         List<Integer> roles = selection.roles().stream().map(this::positionOf).toList();
         List<Integer> values = selection.values().stream().map(this::positionOf).toList();
         for (int i = 0; i < names.size(); i++) {
             if (roles.contains(i)
                     || values.contains(i)
                     || (selection.rest() && !names.get(i).isEmpty())) {
-                fields.add(new Field(i, roles.contains(i), new Cells(names.get(i), ColumnType.TEXT)));
+                fields.add(new Field(i, spaced || roles.contains(i), new Cells(names.get(i), ColumnType.TEXT)));
             }
         }
     }

@@ -122,6 +122,9 @@ class CsvFormatTest {
         assertThat(copy("id,n\n,\n")).isEqualTo("id,n,copy\n,,\n");
         assertThat(copy("id,n")).isEqualTo("id,n,copy");
         assertThat(copy("")).isEmpty();
+        Selection all = new Selection(List.of("id"), List.of(), true);
+        assertThat(read("id, n\n7, West\n".getBytes(UTF_8), all)).containsExactly(List.of("7", "West"));
+        assertThat(read("id,n\n7, West\n".getBytes(UTF_8), all)).containsExactly(List.of("7", " West"));
         assertThat(read("id,n,\n7,1,\n,,\n".getBytes(UTF_8), new Selection(List.of("id"), List.of(), true)))
                 .containsExactly(List.of("7", "1"));
     }
