@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One load, from its input to its commit. */
 public final class Loader {
@@ -28,6 +29,8 @@ public final class Loader {
     private final MemoryLease lease;
     private final Records records;
     private final List<LongSupplier> memoryUsers = new ArrayList<>();
+
+    private @Nullable LoadResult committed;
 
     private Loader(Connection connection, LoadSettings settings, LoadSource source, MemoryLease lease) {
         this.connection = connection;
@@ -47,13 +50,19 @@ public final class Loader {
     public static LoadResult load(
             Connection connection, LoadSettings settings, LoadSource source, BeforeCommit beforeCommit)
             throws SQLException, IOException {
-        // Each query must see what the load before this one committed while this one waited for the lock.
+        Loader loader = null;
+// Each query must see what the load before this one committed while this one waited for the lock.
         try (Transaction transaction = new Transaction(connection, Connection.TRANSACTION_READ_COMMITTED);
                 MemoryLease lease = new MemoryLease(
                         "This load",
                         "Give NiFi a larger heap, or split the input. Snapshots can be split by Where Clause.")) {
-            return new Loader(transaction.connection(), settings, source, lease).run(beforeCommit);
-        } catch (IOException e) {
+            loader = new Loader(transaction.connection(), settings, source, lease);
+return loader.run(beforeCommit);
+} catch (SQLException e) {
+// The load stands even if the connection then fails while it is handed back.
+if (loader != null && loader.committed != null) { return loader.committed; }
+throw e;
+} catch (IOException e) {
             if (e.getCause() instanceof SQLException cause) {
                 throw cause;
             }
@@ -92,6 +101,7 @@ public final class Loader {
             LoadResult result = apply(layout, values, sightings);
             beforeCommit.accept(connection, result);
             connection.commit();
+committed = result;
             return result;
         }
     }
@@ -159,8 +169,8 @@ public final class Loader {
         return new LoadResult(table.toString(), records.size(), counts, overwritten, records.invalid);
     }
 
-    /** Half as much again is leased as is held, for the copy that an array makes when it grows. */
+    /** Twice what is held is leased, since any array may double in the next batch. */
     private void checkMemory() {
-        lease.resize(memoryUsers.stream().mapToLong(LongSupplier::getAsLong).sum() * 3 / 2);
+        lease.resize(memoryUsers.stream().mapToLong(LongSupplier::getAsLong).sum() * 2);
     }
 }

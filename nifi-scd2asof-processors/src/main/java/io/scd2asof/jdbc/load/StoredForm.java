@@ -104,10 +104,10 @@ final class StoredForm {
         if (cells.isNull(row) || cells.isNull(other)) {
             return cells.isNull(row) == cells.isNull(other);
         }
-        byte[] bytes = cells.array();
-        if (Arrays.equals(bytes, cells.start(row), cells.end(row), bytes, cells.start(other), cells.end(other))) {
+        if (sameBytes(cells, row, other)) {
             return true;
         }
+        byte[] bytes = cells.array();
         return switch (type.kind()) {
             case TEXT ->
                 padded
@@ -130,6 +130,11 @@ final class StoredForm {
             }
             case BOOLEAN, INT, LONG, BINARY, JSON -> false;
         };
+    }
+
+    static boolean sameBytes(Cells cells, int row, int other) {
+        byte[] bytes = cells.array();
+        return Arrays.equals(bytes, cells.start(row), cells.end(row), bytes, cells.start(other), cells.end(other));
     }
 
     private @Nullable String convert(Cells input, int row, Cells stored) {

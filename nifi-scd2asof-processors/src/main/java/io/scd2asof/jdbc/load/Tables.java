@@ -82,16 +82,23 @@ final class Tables {
 
     /** The ledger, if it exists. */
     static @Nullable TableName findLedger(Connection connection, TableName name) throws SQLException {
-        TableName found = TableName.find(connection, name.sql());
-        if (found != null) {
-            List<String> columns = Table.describe(connection, found).columnNames();
-            if (!columns.stream().map(Names::loose).toList().containsAll(Ledger.COLUMNS)) {
-                throw new DataException(
-                        "The table %s is not a ledger: its columns are %s. Set Load Ledger Table to a name that is free."
-                                .formatted(found, Names.list(columns)));
+        Table found;
+        try {
+            // It nearly always has this very name, and asking the catalog takes three queries more.
+            found = Table.describe(connection, name);
+        } catch (SQLException notByThatName) {
+            connection.rollback();
+            TableName spelled = TableName.find(connection, name.sql());
+            if (spelled == null) {
+                return null;
             }
+            found = Table.describe(connection, spelled);
         }
-        return found;
+        if (!found.columnNames().stream().map(Names::loose).toList().containsAll(Ledger.COLUMNS)) {
+            throw new DataException("The table " + found.name() + " is not a ledger: its columns are "
+                    + Names.list(found.columnNames()) + ". Set Load Ledger Table to a name that is free.");
+        }
+        return found.name();
     }
 
     static TableName ledger(Connection connection, Layout layout) throws SQLException {

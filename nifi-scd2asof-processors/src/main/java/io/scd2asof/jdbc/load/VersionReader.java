@@ -115,7 +115,8 @@ final class VersionReader {
                 return query.fetch(connection, keys);
             }
         }
-        return ResultRows.scan(connection, layout.table, columns, condition);
+        Rows copied = CopyRows.open(connection, layout.table, columns, condition);
+        return copied != null ? copied : ResultRows.scan(connection, layout.table, columns, condition);
     }
 
     static KeyedQuery keyedQuery(Layout layout, List<SqlColumn> columns, String condition) {
