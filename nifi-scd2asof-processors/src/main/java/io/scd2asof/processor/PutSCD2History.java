@@ -122,7 +122,8 @@ public final class PutSCD2History extends AbstractProcessor implements Verifiabl
 
     private record Scheduled(LoadSettings settings, Format format) {}
 
-    private volatile @Nullable Scheduled scheduled;
+    private final QueuedBulletin bulletin = new QueuedBulletin();
+private volatile @Nullable Scheduled scheduled;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -156,10 +157,7 @@ public final class PutSCD2History extends AbstractProcessor implements Verifiabl
         try {
             new PutTask(context, session, getLogger(), now.settings(), now.format(), input).run();
         } catch (PutTask.Postponed e) {
-            // With no penalty it keeps its place, so that the loads behind it do not make it late.
-            session.rollback();
-            context.yield();
-            getLogger().error("FlowFiles stay queued. {}", Failures.describe(e));
+bulletin.putBack(context, session, getLogger(), Failures.describe(e));
         }
     }
 

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a load's edits by type, and writes them in the order that {@link Edit} prescribes. */
 final class EditWriter {
-    /** The keys with any edit. */
+    private static final int BYTES_BETWEEN_CHECKS = 1 << 20;
+private static final int BOOKKEEPING_BYTES = 64;
+
+/** The keys with any edit. */
     final BitSet editedKeys = new BitSet();
 
     private final Layout layout;
@@ -29,9 +32,12 @@ final class EditWriter {
     private final BulkWrite closes;
     private final BulkWrite moves;
     private final BulkWrite inserts;
-    private int rowsAdded;
+    private final Runnable checkMemory;
+private long uncheckedBytes;
+private int rowsAdded;
 
-    EditWriter(Connection connection, Layout layout, ValueRows values, StoredVersions stored) throws SQLException {
+    EditWriter(Connection connection, Layout layout, ValueRows values, StoredVersions stored, Runnable checkMemory) throws SQLException {
+this.checkMemory = checkMemory;
         this.layout = layout;
         this.values = values;
         this.stored = stored;
@@ -101,8 +107,9 @@ final class EditWriter {
                 addEnd(moves, end);
                 identify(moves, version);
             }
-            case Edit.Insert insert -> addInsert(insert);
-        }
+            case Edit.Insert insert -> addInsert(insert); }
+uncheckedBytes += BOOKKEEPING_BYTES;
+if (uncheckedBytes > BYTES_BETWEEN_CHECKS) { uncheckedBytes = 0; checkMemory.run(); }
     }
 
     private void addInsert(Edit.Insert insert) {
@@ -136,9 +143,10 @@ final class EditWriter {
         stored.addHandle(write.next(), version.row());
     }
 
-    private static void copy(List<InputColumn> columns, int row, BulkWrite write) {
+    private void copy(List<InputColumn> columns, int row, BulkWrite write) {
         for (InputColumn column : columns) {
             write.next().addFrom(column.values, row);
+uncheckedBytes += column.values.end(row) - column.values.start(row);
         }
     }
 

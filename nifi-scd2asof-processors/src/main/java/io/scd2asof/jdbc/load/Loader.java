@@ -121,7 +121,7 @@ committed = result;
 
     private LoadResult apply(Layout layout, ValueRows values, Sightings sightings) throws SQLException, IOException {
         StoredVersions stored = new StoredVersions(layout, records, values);
-        EditWriter writer = new EditWriter(connection, layout, values, stored);
+        EditWriter writer = new EditWriter(connection, layout, values, stored, this::checkMemory);
         memoryUsers.addAll(List.of(stored::sizeInBytes, sightings::sizeInBytes, writer::sizeInBytes));
         VersionReader reader = new VersionReader(connection, layout, records, stored, this::checkMemory);
         Planner planner = new Planner(layout, records, values, stored, sightings, writer);

@@ -10,9 +10,7 @@ import io.scd2asof.value.Cells;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,14 +85,7 @@ final class VersionReader {
         String ordinary = surrogate != null && surrogate.sql().type().isNumber()
                 ? " AND " + layout.quote(surrogate) + " > 0"
                 : "";
-        try (Statement statement = connection.createStatement()) {
-            statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            statement.setMaxRows(1);
-            try (ResultSet any = statement.executeQuery(
-                    "SELECT 1 FROM " + layout.table.name().sql() + " WHERE " + layout.scope + ordinary)) {
-                return any.next();
-            }
-        }
+return !Sql.values(connection, "SELECT 1 FROM " + layout.table.name().sql() + " WHERE " + layout.scope + ordinary, 1).isEmpty();
     }
 
     private BytesPool pool(BitSet keys) {
