@@ -123,7 +123,7 @@ public final class PutSCD2History extends AbstractProcessor implements Verifiabl
     private record Scheduled(LoadSettings settings, Format format) {}
 
     private final QueuedBulletin bulletin = new QueuedBulletin();
-private volatile @Nullable Scheduled scheduled;
+    private volatile @Nullable Scheduled scheduled;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -157,7 +157,7 @@ private volatile @Nullable Scheduled scheduled;
         try {
             new PutTask(context, session, getLogger(), now.settings(), now.format(), input).run();
         } catch (PutTask.Postponed e) {
-bulletin.putBack(context, session, getLogger(), Failures.describe(e));
+            bulletin.putBack(context, session, getLogger(), Failures.describe(e));
         }
     }
 

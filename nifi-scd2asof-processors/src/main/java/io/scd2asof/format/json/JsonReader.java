@@ -1,5 +1,6 @@
 package io.scd2asof.format.json;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.scd2asof.format.RowReader;
 import io.scd2asof.format.RowWriter;
 import io.scd2asof.format.Transcoding;
@@ -102,7 +103,9 @@ final class JsonReader implements RowReader {
                 }
             }
             columns.read(bytes);
-        } catch (DataException e) {
+        } catch (DataException | JsonProcessingException e) {
+            // The batch's bytes are not checked yet, and invalid ones are the only way for a string not to decode.
+            window.requireUtf8(layout.end(0));
             throw new DataException("In " + locate(size) + ": " + e.getMessage(), e);
         }
         size++;

@@ -72,9 +72,12 @@ final class ArrayWrite {
             return set + arrays() + write.where(column -> write.equation(column, this::value));
         }
         // With no join the rows are found by index and visited in the table's order, three times as fast.
-        return set + write.where(column -> write.equation(
-                column,
-                any -> column == first ? "ANY(CAST(" + array(first) + " AS " + matched.declaredType() + "[]))" : value(column)));
+        return set
+                + write.where(column -> write.equation(
+                        column,
+                        any -> column == first
+                                ? "ANY(CAST(" + array(first) + " AS " + matched.declaredType() + "[]))"
+                                : value(column)));
     }
 
     private String value(int column) {
@@ -88,7 +91,8 @@ final class ArrayWrite {
 
     private String arrays() {
         return " FROM unnest(" + BulkWrite.join(0, varying.size(), ", ", i -> array(varying.get(i)))
-                + ") AS scd2_values (" + BulkWrite.join(0, varying.size(), ", ", i -> "scd2_value" + varying.get(i)) + ")";
+                + ") AS scd2_values (" + BulkWrite.join(0, varying.size(), ", ", i -> "scd2_value" + varying.get(i))
+                + ")";
     }
 
     private String array(int column) {
@@ -96,7 +100,8 @@ final class ArrayWrite {
         Cells cells = write.cells.get(column);
         for (int row = from; row < to; row++) {
             // Bounds repeat from row to row, and a time costs far more to print than to compare.
-            texts[row - from] = row > from && same(cells, row - 1, row) ? texts[row - from - 1] : Parameters.text(cells, row);
+            texts[row - from] =
+                    row > from && same(cells, row - 1, row) ? texts[row - from - 1] : Parameters.text(cells, row);
         }
         parameters.add(texts);
         return "CAST(? AS text[])";

@@ -37,7 +37,12 @@ final class BatchWrite {
                 for (int position = 0; position < bound.size(); position++) {
                     int column = bound.get(position);
                     Parameters.bind(
-                            statement, position + 1, write.columns.get(column), layout.dialect(), write.cells.get(column), row);
+                            statement,
+                            position + 1,
+                            write.columns.get(column),
+                            layout.dialect(),
+                            write.cells.get(column),
+                            row);
                 }
                 statement.addBatch();
             }
@@ -67,8 +72,9 @@ final class BatchWrite {
             return byIndex;
         }
         // This keeps apart the keys that the collation holds equal.
-        return byIndex + " AND HEX(CONVERT(%s USING utf8mb4)) = HEX(CONVERT(%s USING utf8mb4))"
-                .formatted(layout.quote(target), marker(column));
+        return byIndex
+                + " AND HEX(CONVERT(%s USING utf8mb4)) = HEX(CONVERT(%s USING utf8mb4))"
+                        .formatted(layout.quote(target), marker(column));
     }
 
     /** Older MariaDB servers give a table's first TIMESTAMP column ON UPDATE CURRENT_TIMESTAMP unasked. */

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class BulkWrite {
     private static final int MOST_ROWS = 50_000;
     private static final int MOST_BYTES = 4 << 20;
-private static final int SMALL_BYTES = 256 << 10;
+    private static final int SMALL_BYTES = 256 << 10;
 
     final Layout layout;
     final List<TargetColumn> written;
@@ -55,13 +55,15 @@ private static final int SMALL_BYTES = 256 << 10;
 
     void run(Connection connection) throws SQLException {
         int rows = cells.getFirst().size();
-long packet = packetBytes(connection, rows);
-for (int from = 0, to; from < rows; from = to) {
-to = endOfChunk(from, rows, Math.min(MOST_BYTES, packet / 4));
-// Escaping can double a value. The server would drop the connection, which looks like its being away.
-if (bytesBetween(from, to) > packet / 2) {
-    throw new DataException("A record has " + bytesBetween(from, to) + " bytes, and the server's max_allowed_packet of " + packet + " must be twice that. Raise it, or list the long column in Ignored Columns.");
-}
+        long packet = packetBytes(connection, rows);
+        for (int from = 0, to; from < rows; from = to) {
+            to = endOfChunk(from, rows, Math.min(MOST_BYTES, packet / 4));
+            // Escaping can double a value. The server would drop the connection, which looks like its being away.
+            if (bytesBetween(from, to) > packet / 2) {
+                throw new DataException("A record has " + bytesBetween(from, to)
+                        + " bytes, and the server's max_allowed_packet of " + packet
+                        + " must be twice that. Raise it, or list the long column in Ignored Columns.");
+            }
             boolean oneEach = layout.dialect() == Dialect.POSTGRESQL && !ordered
                     ? new ArrayWrite(this, from, to).run(connection)
                     : new BatchWrite(this).run(connection, from, to);
@@ -103,11 +105,14 @@ if (bytesBetween(from, to) > packet / 2) {
     }
 
     /** The most that a statement may have, which only MariaDB limits. It is not asked for a small write. */
-private long packetBytes(Connection connection, int rows) throws SQLException {
-    return layout.dialect() == Dialect.MARIADB && bytesBetween(0, rows) > SMALL_BYTES ? Long.parseLong(Sql.values(connection, "SELECT @@max_allowed_packet").getFirst()) : Long.MAX_VALUE;
-}
+    private long packetBytes(Connection connection, int rows) throws SQLException {
+        return layout.dialect() == Dialect.MARIADB && bytesBetween(0, rows) > SMALL_BYTES
+                ? Long.parseLong(
+                        Sql.values(connection, "SELECT @@max_allowed_packet").getFirst())
+                : Long.MAX_VALUE;
+    }
 
-private int endOfChunk(int from, int rows, long mostBytes) {
+    private int endOfChunk(int from, int rows, long mostBytes) {
         int to = Math.min(rows, from + MOST_ROWS);
         while (to > from + 1 && bytesBetween(from, to) > mostBytes) {
             to = (from + to) / 2;

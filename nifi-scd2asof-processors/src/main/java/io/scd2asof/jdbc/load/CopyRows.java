@@ -16,6 +16,10 @@ import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,14 +28,10 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.Locale;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +50,8 @@ final class CopyRows implements Rows {
             .optionalStart()
             .appendOffset("+HH:mm:ss", "+00")
             .optionalEnd()
-.optionalEnd()
-.appendPattern(" G")
+            .optionalEnd()
+            .appendPattern(" G")
             .toFormatter(Locale.US);
 
     private static final int BATCH_BYTES = 4 << 20;
@@ -77,10 +77,12 @@ final class CopyRows implements Rows {
     static @Nullable Rows open(Connection connection, Table table, List<SqlColumn> columns, String condition)
             throws SQLException {
         if (table.dialect() != Dialect.POSTGRESQL
-                || !columns.stream().allMatch(column -> READABLE.contains(column.type().kind()))) {
+                || !columns.stream()
+                        .allMatch(column -> READABLE.contains(column.type().kind()))) {
             return null;
         }
-        String copy = "COPY (SELECT " + table.selectList(columns) + " FROM " + table.name().sql() + " WHERE " + condition + ") TO STDOUT";
+        String copy = "COPY (SELECT " + table.selectList(columns) + " FROM "
+                + table.name().sql() + " WHERE " + condition + ") TO STDOUT";
         try {
             ClassLoader driver = driverLoader(connection);
             Class<?> api = Class.forName("org.postgresql.PGConnection", false, driver);
@@ -195,7 +197,9 @@ final class CopyRows implements Rows {
 
     private long stamp(Cells column, int from, int to) {
         long stamp = times.parse(buffer, from, to);
-        return stamp != Stamps.BAD ? stamp : rareStamp(column.type().kind(), new String(buffer, from, to - from, UTF_8));
+        return stamp != Stamps.BAD
+                ? stamp
+                : rareStamp(column.type().kind(), new String(buffer, from, to - from, UTF_8));
     }
 
     /** A time before year 1 or after 9999, or with an offset in seconds as zones had before 1900. */
@@ -210,7 +214,8 @@ final class CopyRows implements Rows {
 
     @Override
     public Cells column(String selectedName) {
-        return cells[Names.require(selectedName, columns().stream().map(Cells::name).toList(), "the query")];
+        return cells[
+                Names.require(selectedName, columns().stream().map(Cells::name).toList(), "the query")];
     }
 
     @Override

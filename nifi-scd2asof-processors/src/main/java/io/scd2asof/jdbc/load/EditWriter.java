@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Gathers a load's edits by type, and writes them in the order that {@link Edit} prescribes. */
 final class EditWriter {
     private static final int BYTES_BETWEEN_CHECKS = 1 << 20;
-private static final int BOOKKEEPING_BYTES = 64;
+    private static final int BOOKKEEPING_BYTES = 64;
 
-/** The keys with any edit. */
+    /** The keys with any edit. */
     final BitSet editedKeys = new BitSet();
 
     private final Layout layout;
@@ -33,11 +33,12 @@ private static final int BOOKKEEPING_BYTES = 64;
     private final BulkWrite moves;
     private final BulkWrite inserts;
     private final Runnable checkMemory;
-private long uncheckedBytes;
-private int rowsAdded;
+    private long uncheckedBytes;
+    private int rowsAdded;
 
-    EditWriter(Connection connection, Layout layout, ValueRows values, StoredVersions stored, Runnable checkMemory) throws SQLException {
-this.checkMemory = checkMemory;
+    EditWriter(Connection connection, Layout layout, ValueRows values, StoredVersions stored, Runnable checkMemory)
+            throws SQLException {
+        this.checkMemory = checkMemory;
         this.layout = layout;
         this.values = values;
         this.stored = stored;
@@ -107,9 +108,13 @@ this.checkMemory = checkMemory;
                 addEnd(moves, end);
                 identify(moves, version);
             }
-            case Edit.Insert insert -> addInsert(insert); }
-uncheckedBytes += BOOKKEEPING_BYTES;
-if (uncheckedBytes > BYTES_BETWEEN_CHECKS) { uncheckedBytes = 0; checkMemory.run(); }
+            case Edit.Insert insert -> addInsert(insert);
+        }
+        uncheckedBytes += BOOKKEEPING_BYTES;
+        if (uncheckedBytes > BYTES_BETWEEN_CHECKS) {
+            uncheckedBytes = 0;
+            checkMemory.run();
+        }
     }
 
     private void addInsert(Edit.Insert insert) {
@@ -146,7 +151,7 @@ if (uncheckedBytes > BYTES_BETWEEN_CHECKS) { uncheckedBytes = 0; checkMemory.run
     private void copy(List<InputColumn> columns, int row, BulkWrite write) {
         for (InputColumn column : columns) {
             write.next().addFrom(column.values, row);
-uncheckedBytes += column.values.end(row) - column.values.start(row);
+            uncheckedBytes += column.values.end(row) - column.values.start(row);
         }
     }
 

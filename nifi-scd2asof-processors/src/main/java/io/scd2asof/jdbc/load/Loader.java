@@ -51,18 +51,20 @@ public final class Loader {
             Connection connection, LoadSettings settings, LoadSource source, BeforeCommit beforeCommit)
             throws SQLException, IOException {
         Loader loader = null;
-// Each query must see what the load before this one committed while this one waited for the lock.
+        // Each query must see what the load before this one committed while this one waited for the lock.
         try (Transaction transaction = new Transaction(connection, Connection.TRANSACTION_READ_COMMITTED);
                 MemoryLease lease = new MemoryLease(
                         "This load",
                         "Give NiFi a larger heap, or split the input. Snapshots can be split by Where Clause.")) {
             loader = new Loader(transaction.connection(), settings, source, lease);
-return loader.run(beforeCommit);
-} catch (SQLException e) {
-// The load stands even if the connection then fails while it is handed back.
-if (loader != null && loader.committed != null) { return loader.committed; }
-throw e;
-} catch (IOException e) {
+            return loader.run(beforeCommit);
+        } catch (SQLException e) {
+            // The load stands even if the connection then fails while it is handed back.
+            if (loader != null && loader.committed != null) {
+                return loader.committed;
+            }
+            throw e;
+        } catch (IOException e) {
             if (e.getCause() instanceof SQLException cause) {
                 throw cause;
             }
@@ -101,7 +103,7 @@ throw e;
             LoadResult result = apply(layout, values, sightings);
             beforeCommit.accept(connection, result);
             connection.commit();
-committed = result;
+            committed = result;
             return result;
         }
     }

@@ -85,7 +85,11 @@ final class VersionReader {
         String ordinary = surrogate != null && surrogate.sql().type().isNumber()
                 ? " AND " + layout.quote(surrogate) + " > 0"
                 : "";
-return !Sql.values(connection, "SELECT 1 FROM " + layout.table.name().sql() + " WHERE " + layout.scope + ordinary, 1).isEmpty();
+        return !Sql.values(
+                        connection,
+                        "SELECT 1 FROM " + layout.table.name().sql() + " WHERE " + layout.scope + ordinary,
+                        1)
+                .isEmpty();
     }
 
     private BytesPool pool(BitSet keys) {

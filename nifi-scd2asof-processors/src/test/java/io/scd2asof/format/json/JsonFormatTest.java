@@ -192,7 +192,9 @@ class JsonFormatTest {
 
     @Test
     void refusesInvalidBytesAnywhere() {
-        for (String second : new String[] {"{'id':1,'x':'é'}", "{'id':1,'é':1}", "{'id':1,'y':'éa'}", "é"}) {
+        for (String second :
+                new String[] {"{'id':1,'x':'é'}", "{'id':1,'é':1}", "{'id':'\\né','x':'a'}", "{'id':1,'y':'éa'}", "é"
+                }) {
             byte[] input = json("{'id':1,'x':'a'}~" + second).getBytes(ISO_8859_1);
             assertThat(refusal(() -> Pass.selecting(JSON, "id").over(input))).contains("Line 2", "Character Set");
         }
