@@ -159,7 +159,7 @@ final class PutProperties {
 
     static final PropertyDescriptor OPEN_END = text(
                     "Open End Value",
-                    "What is written as the end of a current version: a time such as 9999-12-31 23:59:59, or null. Rows that"
+                    "What is written as the end of a current version: a time such as 9999-12-31 23:59:59, or the word null. Rows that"
                             + " end in null, infinity or the year 9000 or later are current whatever this says.")
             .required(true)
             .defaultValue("9999-12-31")
@@ -186,7 +186,7 @@ final class PutProperties {
             .build();
 
     static final PropertyDescriptor HISTORICAL_VALUE = text(
-                    "Historical Value", "What the flag holds in a version that has ended, such as N, or null.")
+                    "Historical Value", "What the flag holds in a version that has ended, such as N, or the word null.")
             .required(true)
             .defaultValue("false")
             .build();

@@ -45,7 +45,10 @@ import org.jspecify.annotations.Nullable;
     "slowly changing dimension",
     "as-of",
     "temporal",
+    "as of",
     "point in time",
+    "point-in-time",
+    "type 2",
     "history",
     "snapshot",
     "cdc",
@@ -116,13 +119,13 @@ public final class PutSCD2History extends AbstractProcessor implements Verifiabl
             .build();
     static final Relationship INVALID = new Relationship.Builder()
             .name("invalid")
-            .description(
-                    "With Route To Invalid, the bad records as they came, each with its reason in an added column, scd2_error.")
+            .description("The bad records as they came, each with its reason in an added column, scd2_error.")
             .build();
 
     private record Scheduled(LoadSettings settings, Format format) {}
 
     private final QueuedBulletin bulletin = new QueuedBulletin();
+    private volatile Set<Relationship> relationships = Set.of(SUCCESS, FAILURE);
     private volatile @Nullable Scheduled scheduled;
 
     @Override
@@ -132,7 +135,17 @@ public final class PutSCD2History extends AbstractProcessor implements Verifiabl
 
     @Override
     public Set<Relationship> getRelationships() {
-        return Set.of(SUCCESS, FAILURE, INVALID);
+        return relationships;
+    }
+
+    /** Were invalid always there, it would be terminated while unused, and lose records once it was used. */
+    @Override
+    public void onPropertyModified(PropertyDescriptor property, @Nullable String oldValue, @Nullable String newValue) {
+        if (property.equals(PutProperties.BAD_RECORDS)) {
+            boolean routes =
+                    PutProperties.BadRecords.ROUTE_TO_INVALID.getValue().equals(newValue);
+            relationships = routes ? Set.of(SUCCESS, FAILURE, INVALID) : Set.of(SUCCESS, FAILURE);
+        }
     }
 
     @Override

@@ -16,6 +16,8 @@ import io.scd2asof.time.Stamps;
 import io.scd2asof.time.TimeFormat;
 import io.scd2asof.value.DataException;
 import io.scd2asof.value.Names;
+import io.scd2asof.value.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,11 +73,11 @@ final class PutSettings {
     }
 
     static double fraction(String text) {
-        double fraction = Double.parseDouble(text);
-        if (!(fraction >= 0 && fraction <= 1)) {
-            throw new IllegalArgumentException("it is not between 0 and 1");
+        BigDecimal fraction = Values.number(text);
+        if (fraction == null || fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0) {
+            throw new IllegalArgumentException("it is not a fraction");
         }
-        return fraction;
+        return fraction.doubleValue();
     }
 
     private LoadSettings read() {
@@ -190,7 +192,8 @@ final class PutSettings {
         String text = text(property);
         long stamp = text == null ? Stamps.NULL : format.parseLiteral(text);
         if (text != null && stamp == Stamps.BAD) {
-            fault(property, DataException.quote(text) + " " + format.parser().expectation(text));
+            String other = property.equals(OPEN_END) ? "; for no end, type the word null" : "";
+            fault(property, DataException.quote(text) + " " + format.parser().expectation(text) + other);
         }
         return stamp;
     }

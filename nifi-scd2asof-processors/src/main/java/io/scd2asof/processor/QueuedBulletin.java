@@ -30,7 +30,11 @@ final class QueuedBulletin {
         Shown shown = last;
         if (shown == null || !shown.text().equals(reason) || System.nanoTime() - shown.at() > INTERVAL.toNanos()) {
             last = new Shown(reason, System.nanoTime());
-            log.log(level, "FlowFiles stay queued. {}", reason);
+            if (level == LogLevel.ERROR) {
+                log.error("FlowFiles stay queued. {}", reason);
+            } else {
+                log.warn("FlowFiles stay queued. {}", reason);
+            }
         }
     }
 }

@@ -64,7 +64,7 @@ final class BulkWrite {
                         + " bytes, and the server's max_allowed_packet of " + packet
                         + " must be twice that. Raise it, or list the long column in Ignored Columns.");
             }
-            boolean oneEach = layout.dialect() == Dialect.POSTGRESQL && !ordered
+            boolean oneEach = (layout.dialect() == Dialect.POSTGRESQL && !ordered)
                     ? new ArrayWrite(this, from, to).run(connection)
                     : new BatchWrite(this).run(connection, from, to);
             // Triggers that send an insert elsewhere, such as to a partition, leave its count at 0.

@@ -65,8 +65,8 @@ public final class LoadCheck {
             if (!settings.createTable()) {
                 throw new DataException(Loader.missing(settings).getMessage() + " That would run this," + script);
             }
-            step("Ledger", () -> ledger(ddl.table()));
             step("As-of join in SQL", () -> join(ddl.table(), ddl.keyColumns(), ddl.validFrom(), ddl.validTo()));
+            step("Ledger", () -> ledger(ddl.table()));
             return "The first load will create " + ddl.table() + "," + script;
         }
         Layout layout = new Layout(connection, name, settings);
@@ -74,7 +74,7 @@ public final class LoadCheck {
         step("Columns", () -> columns(layout));
         step("Rights and Where Clause", () -> rights(layout));
         step("Index", () -> index(layout));
-        step("Ledger", () -> ledger(name));
+
         step(
                 "As-of join in SQL",
                 () -> join(
@@ -82,6 +82,7 @@ public final class LoadCheck {
                         layout.keys.stream().map(layout::quote).toList(),
                         layout.quote(layout.validFrom),
                         layout.validTo == null ? null : layout.quote(layout.validTo)));
+        step("Ledger", () -> ledger(name));
         return name + " exists. Its times keep " + layout.clock.precision() + ".";
     }
 
@@ -139,9 +140,10 @@ public final class LoadCheck {
             return "There is none, so a change is late only if the table has a later version.";
         }
         TableName name = Tables.ledgerName(connection, settings, history);
+        String purpose = name + " remembers records that changed nothing, to tell late changes.";
         return Tables.findLedger(connection, name) != null
-                ? name + " exists."
-                : "The first load will create it, or it can be created now:\n"
+                ? purpose
+                : purpose + " The first load will create it, or it can be created now:\n"
                         + Tables.script(Ledger.ddl(name, Dialect.of(connection)));
     }
 
