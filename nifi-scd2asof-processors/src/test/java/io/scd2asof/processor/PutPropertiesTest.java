@@ -15,11 +15,11 @@ class PutPropertiesTest {
             Literal Effective Time=2026-01-01                             | clear one of the two
             Effective Time Column=;Literal Effective Time=1/2/26          | Time Format
             Effective Time Column=;Literal Effective Time=${now():toNumber()} | UpdateAttribute
-            Open End Value=never                                          | Open End Value
+            Open End Value=never                                          | the word null
             First Version Start=9999-12-31                                | such as 1900-01-01
             Tracked Columns=a, b;Overwrite Columns=B                      | take it out of one
             Historical Value=true                                         | two that differ
-            Close On Absence=true;Maximum Closed Fraction=50              | from 0 to 1
+            Close On Absence=true;Maximum Closed Fraction=50%             | from 0 to 1
             Close On Absence=true;Version End=Next Version Start          | cannot show a delete
             Load Ledger Table=none;Late Change Strategy=Splice            | Splice needs a ledger
             Load Ledger Table=none;First Version Start=1900-01-01;Delete Marker Column=op | only a ledger

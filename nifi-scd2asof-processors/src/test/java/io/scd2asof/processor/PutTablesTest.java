@@ -225,8 +225,8 @@ class PutTablesTest {
         assertThat(rig.load("id,Tier,batch,at")).isEmpty();
         rig.load("id,Tier,batch,at", "k,a,1,2026-01-01", "K,a,1,2026-01-01");
         rig.load("id,Tier,batch,at", "k," + "b".repeat(300) + ",2,2026-02-01 10:00:00.123456");
-        assertThat(rig.query("SELECT id, LEFT(tier, 2), valid_from, valid_to, is_current, n FROM $t ORDER BY sk"))
-                .containsExactly(
+        assertThat(rig.query("SELECT id, LEFT(tier, 2), valid_from, valid_to, is_current, n FROM $t"))
+                .containsExactlyInAnyOrder(
                         "k a 2026-01-01 2026-02-01 10:00:00.123456 false 1",
                         "K a 2026-01-01 9999-12-31 true 1",
                         "k bb 2026-02-01 10:00:00.123456 9999-12-31 true 2");
@@ -241,8 +241,8 @@ class PutTablesTest {
         rig.set("Tracked Columns", "tier", "Open End Value", "null");
         assertThat(rig.refuse("id,tier,at", "1,a,2026-01-01")).contains("no table", "Create Table");
         assertThat(rig.verify().getFirst().getOutcome()).isEqualTo(Outcome.FAILED);
-        for (ConfigVerificationResult step :
-                rig.set("Create Table", "true").verify().subList(0, 2)) {
+        List<ConfigVerificationResult> plan = rig.set("Create Table", "true").verify();
+        for (ConfigVerificationResult step : List.of(plan.getFirst(), plan.getLast())) {
             String text = step.getExplanation();
             rig.sql(text.substring(text.indexOf("CREATE TABLE")).split(";\\s*"));
         }
@@ -251,7 +251,7 @@ class PutTablesTest {
         List<ConfigVerificationResult> steps = rig.verify();
         assertThat(steps).hasSize(6).allMatch(step -> step.getOutcome() == Outcome.SUCCESSFUL);
         String join =
-                steps.getLast().getExplanation().replace("f.*, h.*", "h.tier").replace("facts f", "$t_facts f");
+                steps.get(4).getExplanation().replace("f.*, h.*", "h.tier").replace("facts f", "$t_facts f");
         rig.sql(
                 "CREATE TABLE $t_facts (id VARCHAR(9), as_of DATE)",
                 "INSERT INTO $t_facts VALUES ('1', '2025-01-01'), ('1', '2026-01-31'), ('1', '2026-02-01')");

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.scd2asof.testkit.Engine;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Values are compared as the table would store them, and those that it cannot store are bad records. */
@@ -28,6 +31,7 @@ class PutValuesTest {
             M   | DOUBLE(7, 2)        | 1.101 | 1.1 | 1.11 | 123456
             PMH | DOUBLE PRECISION    | 0.1 | 1.00000000000000001e-1 | 1e300 | 1e400
             PMH | BOOLEAN             | Y | TRUE | 0 | maybe
+            PM  | BIT(1)              | Y | TRUE | 0 | 2
             PMH | CHAR(5)             | ab | ab___ | AB | abcdef
             PMH | VARCHAR(3)          | \u00e9\u00e9\u00e9 | \u00e9\u00e9\u00e9__ | \u00e9\u00e9_ | abcd
             PM  | VARCHAR(2)          | \ud83d\ude00\ud83d\ude00 | \ud83d\ude00\ud83d\ude00_ | \\" | abc
@@ -77,11 +81,49 @@ class PutValuesTest {
             for (int day = 4; day <= (type.engine() == Engine.POSTGRESQL ? 8 : 4); day++) {
                 assertThat(rig.load("id,v,at", row(1, type.other(), day))).isEqualTo("unchanged=1");
             }
+
+            // A snapshot reads the table another way.
+            rig.set("Close On Absence", "true");
+            assertThat(rig.load("id,v,at", row(1, type.other(), 9), row(3, type.value(), 9), "4,,2026-01-09"))
+                    .isEqualTo("new=1 changed=1 unchanged=1");
+            assertThat(rig.load("id,v,at", row(1, type.other(), 10), row(3, type.same(), 10), "4,,2026-01-10"))
+                    .isEqualTo("unchanged=3");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Engine.class)
+    void textStaysTextWhateverItHolds(Engine engine) throws SQLException {
+        List<String> texts = List.of(
+                "\\N",
+                "a\tb\nc\rd\b\f\013",
+                "\\",
+                "{\"x\",NULL}",
+                "'); DROP TABLE t; --",
+                "?%s",
+                "\\.",
+                "\u00e9".repeat(100_000));
+        try (PutRig rig = new PutRig(engine).set("Create Table", "true", "Close On Absence", "true")) {
+            for (int day = 1; day <= 2; day++) {
+                List<String> lines = new ArrayList<>(List.of("id,v,at"));
+                for (String text : texts) {
+                    lines.add(row(lines.size(), text, day));
+                }
+                assertThat(rig.load(lines.toArray(String[]::new))).isEqualTo(day == 1 ? "new=8" : "unchanged=8");
+            }
+            assertThat(rig.rows("v")).isEqualTo(texts);
+        }
+    }
+
+    @Test
+    void aRecordOverMariaDbsPacketFailsAndDoesNotBlockTheQueue() throws SQLException {
+        try (PutRig rig = new PutRig(Engine.MARIADB).set("Create Table", "true")) {
+            assertThat(rig.refuse("id,v,at", row(1, "x".repeat(17 << 20), 1))).contains("max_allowed_packet");
         }
     }
 
     /** An underscore stands for a space. */
     private static String row(int id, String value, int day) {
-        return id + ",\"" + value.replace('_', ' ').replace("\"", "\"\"") + "\",2026-01-0" + day;
+        return id + ",\"" + value.replace('_', ' ').replace("\"", "\"\"") + "\"," + PutModel.date(day - 1);
     }
 }

@@ -84,7 +84,7 @@ final class EditWriter {
                 rowsAdded--;
             }
             case Edit.Rewrite(Version version, int row) -> {
-                if (!versioned.isEmpty()) {
+                if (!values.riding.isEmpty() || !values.sameTracked(row, version.row())) {
                     copy(versioned, row, rewrites);
                     identify(rewrites, version);
                 }

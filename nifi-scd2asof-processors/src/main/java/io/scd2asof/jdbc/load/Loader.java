@@ -124,9 +124,11 @@ public final class Loader {
     private LoadResult apply(Layout layout, ValueRows values, Sightings sightings) throws SQLException, IOException {
         StoredVersions stored = new StoredVersions(layout, records, values);
         EditWriter writer = new EditWriter(connection, layout, values, stored, this::checkMemory);
-        memoryUsers.addAll(List.of(stored::sizeInBytes, sightings::sizeInBytes, writer::sizeInBytes));
+
         VersionReader reader = new VersionReader(connection, layout, records, stored, this::checkMemory);
         Planner planner = new Planner(layout, records, values, stored, sightings, writer);
+        memoryUsers.addAll(
+                List.of(stored::sizeInBytes, sightings::sizeInBytes, writer::sizeInBytes, planner::sizeInBytes));
 
         reader.readRecent();
         boolean hadRows = reader.hasRows();

@@ -37,6 +37,10 @@ final class Parameters {
     /** A cell as PostgreSQL reads it. */
     static @Nullable String text(Cells cells, int row) {
         String text = cells.text(row);
+        if (text != null && cells.type().kind() == Kind.BOOLEAN) {
+            // As both boolean and bit(1) read it.
+            return text.equals("true") ? "1" : "0";
+        }
         if (text == null || !cells.isStamp(row)) {
             return text;
         }

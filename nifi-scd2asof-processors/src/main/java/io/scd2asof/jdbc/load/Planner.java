@@ -22,6 +22,8 @@ final class Planner implements Decisions {
     private static final int FEW_CLOSED = 10;
 
     private static final int BETWEEN_MEMORY_CHECKS = 4096;
+    /** What the core holds for each record and version of the key in hand. */
+    private static final int BYTES_PER_POINT = 120;
 
     /** The keys that need the core. */
     final BitSet unsettled = new BitSet();
@@ -41,6 +43,7 @@ final class Planner implements Decisions {
     private final BitSet repeats = new BitSet();
 
     private int key;
+    private int mostPoints;
     private boolean anyAccepted;
     private int closedByAbsence;
 
@@ -112,8 +115,14 @@ final class Planner implements Decisions {
 
     /** Decides the unsettled keys, once their older versions and their sightings are read. */
     void decide(Runnable checkMemory) {
+        int checkedPoints = BETWEEN_MEMORY_CHECKS;
         for (key = 0; key < records.keys.size(); key++) {
             if (unsettled.get(key)) {
+                mostPoints = Math.max(mostPoints, records.count(key) + stored.count(key));
+                if (mostPoints > checkedPoints) {
+                    checkedPoints = 2 * mostPoints;
+                    checkMemory.run();
+                }
                 reconcile(incoming(key));
             } else if (repeats.get(key)) {
                 sightings.repeat(key, records.time(records.lastOf(key)));
@@ -177,6 +186,10 @@ final class Planner implements Decisions {
             byOutcome.put(outcome, counts[outcome.ordinal()]);
         }
         return byOutcome;
+    }
+
+    long sizeInBytes() {
+        return (long) BYTES_PER_POINT * mostPoints;
     }
 
     int overwrittenKeys() {

@@ -129,6 +129,14 @@ final class Records {
         return record == NONE || previous[record] != NONE ? NONE : record;
     }
 
+    int count(int key) {
+        int count = 0;
+        for (int record = lastOf(key); record != NONE; record = previous[record]) {
+            count++;
+        }
+        return count;
+    }
+
     /** The key's good records in the order that they apply. */
     List<Incoming> of(int key) {
         List<Incoming> records = new ArrayList<>(1);

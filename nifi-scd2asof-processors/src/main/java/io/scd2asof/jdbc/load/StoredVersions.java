@@ -146,6 +146,14 @@ final class StoredVersions {
         return key < last.length ? last[key] - 1 : NONE;
     }
 
+    int count(int key) {
+        int count = 0;
+        for (int at = lastOf(key); at != NONE; at = previous[at]) {
+            count++;
+        }
+        return count;
+    }
+
     /** Whether the key has a reserved row and no other. */
     boolean isReserved(int key) {
         return reserved.get(key) && lastOf(key) == NONE;
