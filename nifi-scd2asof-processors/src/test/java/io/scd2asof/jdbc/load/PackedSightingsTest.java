@@ -36,7 +36,9 @@ class PackedSightingsTest {
         for (int i = 0; i < 2000; i++) {
             long time = random.nextBoolean() ? 0 : random.nextLong(-Stamps.INFINITE_MICROS, Stamps.INFINITE_MICROS);
             entries.add(new Entry(
-                    "\u00e9".repeat(random.nextInt(200)) + random.nextInt(20), time, Kind.values()[random.nextInt(4)]));
+                    "\u00e9".repeat(random.nextInt(200)) + random.nextInt(20),
+                    time,
+                    List.of(Kind.values()).get(random.nextInt(4))));
         }
         entries.add(new Entry("last", 0, Kind.SEEN));
         byte[] bytes = pack(entries);
