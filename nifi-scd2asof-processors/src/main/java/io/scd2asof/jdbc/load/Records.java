@@ -85,16 +85,18 @@ final class Records {
         deletes.set(record);
     }
 
-    /** Notes the record's key and, if the record is good, chains it to the key's others. */
-    void file(int record, Cells encodedKeys, int row, boolean good) {
-        int key = keys.intern(encodedKeys.array(), encodedKeys.start(row), encodedKeys.end(row));
+    /** Notes the keys of a batch, and gives each row's number in {@code ids}. */
+    void addKeys(Cells encoded, int rows, int[] ids) {
+        keys.internAll(encoded, rows, ids, 0);
         inputKeys = keys.size();
-        if (good) {
-            previous[record] = last[key] - 1;
-            last[key] = record + 1;
-            earliest = Math.min(earliest, times[record]);
-            latest = Math.max(latest, times[record]);
-        }
+    }
+
+    /** Chains a good record to its key's others. */
+    void file(int record, int key) {
+        previous[record] = last[key] - 1;
+        last[key] = record + 1;
+        earliest = Math.min(earliest, times[record]);
+        latest = Math.max(latest, times[record]);
     }
 
     /** @throws DataException unless bad records are routed */

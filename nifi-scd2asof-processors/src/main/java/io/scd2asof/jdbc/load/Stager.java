@@ -30,6 +30,7 @@ final class Stager {
     private final List<Cells> keyParts;
 
     private final Keys keys;
+    private final int[] keyIds = new int[Rows.BATCH];
     /** The first fault of each bad row of the current batch. */
     private final SortedMap<Integer, String> faults = new TreeMap<>();
 
@@ -76,11 +77,11 @@ final class Stager {
             }
             readValues(sources, size);
             faults.forEach((row, fault) -> records.refuse(first + row, rows.locate(row), fault));
+            records.addKeys(encoded, size, keyIds);
             for (int row = 0; row < size; row++) {
-                boolean good = faults.isEmpty() || !faults.containsKey(row);
-                hasValues |= good && !records.isDelete(first + row);
-                if (!encoded.isNull(row)) {
-                    records.file(first + row, encoded, row, good);
+                if (faults.isEmpty() || !faults.containsKey(row)) {
+                    hasValues |= !records.isDelete(first + row);
+                    records.file(first + row, keyIds[row]);
                 }
             }
             checkMemory.run();

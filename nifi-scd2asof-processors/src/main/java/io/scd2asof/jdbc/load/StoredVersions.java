@@ -75,11 +75,16 @@ final class StoredVersions {
         Cells to = cellsOf(rows, layout.validTo);
         Cells surrogate = cellsOf(rows, layout.surrogate);
         Cells number = cellsOf(rows, layout.number);
+        int[] ids = new int[Rows.BATCH];
         for (int count = rows.next(); count > 0; count = rows.next()) {
             Cells encoded = keys.encode(count);
+            records.keys.findAll(encoded, count, ids);
             for (int row = 0; row < count; row++) {
                 boolean isReserved = surrogate != null && isReserved(surrogate, row);
-                int key = keyOf(encoded, row, allKeys && !isReserved);
+                int key = ids[row];
+                if (key == BytesPool.ABSENT && allKeys && !isReserved && !encoded.isNull(row)) {
+                    key = records.keys.intern(encoded.array(), encoded.start(row), encoded.end(row));
+                }
                 if (key == BytesPool.ABSENT || !wanted.test(key)) {
                     continue;
                 }
@@ -100,15 +105,6 @@ final class StoredVersions {
             }
             checkMemory.run();
         }
-    }
-
-    private int keyOf(Cells encoded, int row, boolean add) {
-        if (encoded.isNull(row)) {
-            return BytesPool.ABSENT;
-        }
-        return add
-                ? records.keys.intern(encoded.array(), encoded.start(row), encoded.end(row))
-                : records.keys.find(encoded.array(), encoded.start(row), encoded.end(row));
     }
 
     private static @Nullable Cells cellsOf(Rows rows, @Nullable TargetColumn column) {

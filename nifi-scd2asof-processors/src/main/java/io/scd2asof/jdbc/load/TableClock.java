@@ -133,8 +133,8 @@ final class TableClock {
                 : zoned && dialect != Dialect.MARIADB
                         ? "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'"
                         : "TIMESTAMP '" + text + "'";
-        String zeroDate = dialect == Dialect.MARIADB ? " OR %1$s = '0000-00-00'" : "";
-        return ("(%1$s IS NULL OR %1$s >= %2$s" + zeroDate + ")").formatted(quotedEnd, literal);
+        return "(" + quotedEnd + " >= " + literal + (to.column.nullable() ? " OR " + quotedEnd + " IS NULL" : "")
+                + (dialect == Dialect.MARIADB ? " OR " + quotedEnd + " = '0000-00-00'" : "") + ")";
     }
 
     /** A time as messages show it. */
