@@ -7,6 +7,7 @@ import io.scd2asof.testing.JoinFlow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,6 +55,11 @@ class EveryFormatTest {
     @AfterEach
     void tearDown() {
         flow.close();
+    }
+
+    /** Backdated, or the service would wait two seconds in case the writer has more to write. */
+    private void replaceHistory(List<List<String>> history) throws IOException {
+        Files.setLastModifiedTime(Files.write(file, encoding.write(history)), FileTime.fromMillis(0));
     }
 
     private List<List<String>> output(String relationship) throws IOException {
@@ -136,7 +142,7 @@ class EveryFormatTest {
     @Test
     void aMissIsNotRemembered() throws IOException {
         assertJoins("id,day,v\nC9,2026-03-15,\n");
-        Files.write(file, encoding.write(table(HISTORY + "C9,North,2026-01-01,\n")));
+        replaceHistory(table(HISTORY + "C9,North,2026-01-01,\n"));
         assertJoins("id,day,v\nC9,2026-03-15,North\n");
     }
 
@@ -152,7 +158,7 @@ class EveryFormatTest {
         flow.send(encoding.write(table("id,day\nC9,2026-03-15\nC1,2026-03-15\nC8,2026-03-15\n")), Map.of());
         assertThat(output("matched")).isEqualTo(table("id,day,v\nC1,2026-03-15,West\n"));
         assertThat(output("unmatched")).isEqualTo(table("id,day\nC9,2026-03-15\nC8,2026-03-15\n"));
-        Files.write(file, encoding.write(table(HISTORY + "C9,North,2026-01-01,\n")));
+        replaceHistory(table(HISTORY + "C9,North,2026-01-01,\n"));
         flow.send(flow.output("unmatched").getData(), Map.of());
         assertThat(output("matched")).isEqualTo(table("id,day,v\nC9,2026-03-15,North\n"));
     }
@@ -192,7 +198,7 @@ class EveryFormatTest {
                     .orElse(null);
             expected.add(Arrays.asList(values.get(random.nextInt(values.size())), key, day, found));
         }
-        Files.write(file, encoding.write(history));
+        replaceHistory(history);
         assertJoins(expected);
     }
 }

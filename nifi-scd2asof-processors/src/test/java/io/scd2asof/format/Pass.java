@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,7 +116,10 @@ public final class Pass {
         });
         int[] chosen =
                 IntStream.range(0, rows).filter(row -> kept.test(before + row)).toArray();
-        writer.write(chosen, chosen.length);
+        // The join may write a batch in parts.
+        int half = chosen.length / 2;
+        writer.write(chosen, half);
+        writer.write(Arrays.copyOfRange(chosen, half, chosen.length), chosen.length - half);
     }
 
     /** The values of the one column that was selected. */
