@@ -43,11 +43,10 @@ run_harness() {
     local target=$root/nifi-scd2asof-harness/target
     local nars=("$root"/nifi-scd2asof-nar/target/*.nar)
     require_tools
-    if [[ ! -f $target/built || ! -f ${nars[0]} ||
-        -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$target/built") ]]; then
+    if [[ ! -f $target/classpath || ! -f ${nars[0]} ||
+        -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$target/classpath") ]]; then
         echo "Building" >&2
         maven --quiet -Dquick -Dmaven.test.skip package >&2
-        touch "$target/built"
     fi
     exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -cp "$target/classes:$(<"$target/classpath")" "$@"
 }

@@ -16,15 +16,16 @@ public final class FlowFile {
     private final String path;
     private final String relationship;
     private final String node;
+    private final long size;
     private final Instant queued;
 
-    FlowFile(Rest rest, String path, JsonNode summary, String relationship) {
+    FlowFile(Rest rest, String path, JsonNode summary, String relationship, Instant listed) {
         this.rest = rest;
         this.path = path;
         this.relationship = relationship;
         node = summary.path("clusterNodeId").asText("");
-        queued = Instant.now()
-                .minus(Duration.ofMillis(summary.path("queuedDuration").asLong()));
+        size = summary.path("size").asLong();
+        queued = listed.minus(Duration.ofMillis(summary.path("queuedDuration").asLong()));
     }
 
     public String relationship() {
@@ -43,6 +44,10 @@ public final class FlowFile {
     /** The id of the cluster node that holds it; empty outside a cluster. */
     public String node() {
         return node;
+    }
+
+    public long size() {
+        return size;
     }
 
     /** When it entered its queue. */

@@ -68,7 +68,13 @@ public final class Processor extends Component {
 
     public void stop() {
         setRunStatus("STOPPED");
-        Await.until(path + " to stop", () -> status().path("activeThreadCount").asInt() == 0);
+        awaitIdle();
+    }
+
+    /** Waits until none of its tasks is at work. */
+    public void awaitIdle() {
+        Await.until(
+                path + " to be idle", () -> status().path("activeThreadCount").asInt() == 0);
     }
 
     /** Empties the outputs, starts the processor, sends it one FlowFile and returns the first to come out. */
@@ -87,10 +93,14 @@ public final class Processor extends Component {
     /** The first FlowFile in any {@link #output}, once there is one. */
     public FlowFile awaitOutput() {
         Await.until(Await.PATIENCE, () -> "output; the bulletins are " + bulletins(), this::hasOutput);
+        return flowFiles().getFirst();
+    }
+
+    /** The FlowFiles in all its outputs, up to a hundred from each. */
+    public List<FlowFile> flowFiles() {
         return outputs.values().stream()
                 .flatMap(queue -> queue.flowFiles().stream())
-                .findFirst()
-                .orElseThrow();
+                .toList();
     }
 
     public boolean hasOutput() {

@@ -2,6 +2,7 @@ package io.scd2asof.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.scd2asof.testkit.Await;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -35,10 +36,11 @@ public final class Queue {
 
     /** The first hundred FlowFiles, which stay queued. */
     public List<FlowFile> flowFiles() {
-        return rest.await(path() + "/listing-requests", Map.of(), "listingRequest")
-                .path("flowFileSummaries")
+        JsonNode listing = rest.await(path() + "/listing-requests", Map.of(), "listingRequest");
+        Instant now = Instant.now();
+        return listing.path("flowFileSummaries")
                 .valueStream()
-                .map(this::flowFile)
+                .map(summary -> flowFile(summary, now))
                 .toList();
     }
 
@@ -51,8 +53,9 @@ public final class Queue {
         rest.update("connections/" + id, Map.of("loadBalanceStrategy", "ROUND_ROBIN"));
     }
 
-    private FlowFile flowFile(JsonNode summary) {
-        return new FlowFile(rest, path() + "/flowfiles/" + summary.path("uuid").asText(), summary, relationship);
+    private FlowFile flowFile(JsonNode summary, Instant listed) {
+        return new FlowFile(
+                rest, path() + "/flowfiles/" + summary.path("uuid").asText(), summary, relationship, listed);
     }
 
     private String path() {

@@ -9,6 +9,8 @@ import io.scd2asof.harness.Service;
 import io.scd2asof.testkit.Await;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -79,13 +81,23 @@ public final class Demo implements Callable<Integer> {
         join.set(scenario.joinProperties());
         join.start();
         // While the history cannot be read the FlowFile waits, and only a bulletin tells.
-        Await.until("the join", () -> join.hasOutput() || !join.errors().isEmpty());
+        Await.until(
+                Duration.ofDays(1),
+                () -> "the join",
+                () -> join.hasOutput() || !join.errors().isEmpty());
         if (!join.hasOutput()) {
             System.err.println(join.errors().getFirst());
             return false;
         }
         history.bulletins().forEach(System.err::println);
-        return print(join.awaitOutput());
+        // Routing Strategy may have split the rows in two.
+        List<FlowFile> results = join.flowFiles();
+        for (FlowFile result : results) {
+            if (!print(result)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean print(FlowFile result) throws IOException {

@@ -1,0 +1,159 @@
+package io.scd2asof.harness.benchmark;
+
+import io.scd2asof.harness.Flow;
+import io.scd2asof.harness.NiFi;
+import io.scd2asof.harness.NiFiSettings;
+import io.scd2asof.testkit.Database;
+import io.scd2asof.testkit.DatabaseServer;
+import io.scd2asof.testkit.Engine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** What the cases of one run share: the NiFi, the database servers, the data and the way to time. Each starts when first needed. */
+final class Bench implements AutoCloseable {
+    /** The reference workload's versions, and its facts. */
+    static final int MILLION = 1_000_000;
+
+    private static final String HEAP = "4g";
+    private static final int MOST_ROUNDS = 10;
+    private static final double WARM_SECONDS = 3;
+
+    private final Path folder;
+    private final double scale;
+    private final int rounds;
+    private final boolean profiling;
+    private final Map<Engine, DatabaseServer> servers = new EnumMap<>(Engine.class);
+    private final Map<String, Database> histories = new HashMap<>();
+    private String running = "";
+    private @Nullable NiFi nifi;
+    private @Nullable Throughput reference;
+
+    Bench(Path folder, double scale, int rounds, boolean profiling) {
+        this.folder = folder;
+        this.scale = scale;
+        this.rounds = rounds;
+        this.profiling = profiling;
+    }
+
+    List<Comparison> run(Case each) throws Exception {
+        running = each.name();
+        return each.body().run(this);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    int rounds() {
+        return rounds;
+    }
+
+    int scaled(int size) {
+        return Math.max(200, (int) (size * scale));
+    }
+
+    Workload workload() {
+        return workload(Shape.REFERENCE, MILLION, MILLION);
+    }
+
+    Workload workload(Shape shape, int versions, int facts) {
+        return unscaled(shape, scaled(versions), scaled(facts));
+    }
+
+    Workload unscaled(Shape shape, int versions, int facts) {
+        return new Workload(folder.resolve("data"), shape, versions, facts);
+    }
+
+    /** The product on the reference workload, which the other shapes are held against. They ask for it first, so that it does not replace their recording. */
+    Throughput reference() throws Exception {
+        if (reference == null) {
+            reference = Product.joinFromFile(this, workload(), FileFormat.CSV);
+        }
+        return reference;
+    }
+
+    NiFi nifi() throws IOException {
+        return nifi == null ? startNiFi(HEAP) : nifi;
+    }
+
+    /** Replaces the NiFi, until {@link #stopNiFi}. */
+    NiFi startNiFi(String heap) throws IOException {
+        stopNiFi();
+        NiFiSettings settings = NiFiSettings.defaults().heap(heap);
+        // Without these a profile blames the nearest safepoint rather than the line at work.
+        nifi = NiFi.start(
+                profiling
+                        ? settings.jvmFlag("-XX:+UnlockDiagnosticVMOptions").jvmFlag("-XX:+DebugNonSafepoints")
+                        : settings);
+        return nifi;
+    }
+
+    void stopNiFi() {
+        if (nifi != null) {
+            nifi.close();
+            nifi = null;
+        }
+    }
+
+    Flow flow() throws IOException {
+        return nifi().flow("benchmark");
+    }
+
+    /** A database with the workload's history, for cases that only read it. */
+    Database sharedHistory(Engine engine, Workload workload) throws Exception {
+        String name = engine + " " + workload.history();
+        Database database = histories.get(name);
+        if (database == null) {
+            database = ownHistory(engine, workload);
+            histories.put(name, database);
+        }
+        return database;
+    }
+
+    Database ownHistory(Engine engine, Workload workload) throws Exception {
+        Database database =
+                servers.computeIfAbsent(engine, DatabaseServer::startDurable).createDatabase();
+        HistoryTable.create(database, workload);
+        return database;
+    }
+
+    /** The least of the seconds that the rounds report. Short rounds are repeated more often, so that the JIT compiler gets done. */
+    double best(Callable<Double> round) throws Exception {
+        double best = Double.POSITIVE_INFINITY;
+        double spent = 0;
+        for (int done = 0; done < rounds || (done < MOST_ROUNDS && spent < WARM_SECONDS * Math.min(1, scale)); done++) {
+            double seconds = round.call();
+            best = Math.min(best, seconds);
+            spent += seconds;
+        }
+        return best;
+    }
+
+    /** Does the product's part of a case, and records it if asked to. A case's last recording is the one kept. */
+    <T> T profiled(Callable<T> work) throws Exception {
+        if (!profiling) {
+            return work.call();
+        }
+        nifi().jcmd("JFR.start", "name=" + running, "settings=profile", "jdk.ExecutionSample#period=2ms");
+        try {
+            return work.call();
+        } finally {
+            nifi().jcmd(
+                            "JFR.stop",
+                            "name=" + running,
+                            "filename=" + nifi().home().relativize(folder.resolve(running + ".jfr")));
+        }
+    }
+
+    @Override
+    public void close() {
+        stopNiFi();
+        servers.values().forEach(DatabaseServer::close);
+    }
+}

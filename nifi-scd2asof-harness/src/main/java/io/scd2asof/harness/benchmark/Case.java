@@ -1,0 +1,70 @@
+package io.scd2asof.harness.benchmark;
+
+import io.scd2asof.testkit.Engine;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** Something that the benchmark measures. Its name, or its group's, selects it on the command line. */
+record Case(String name, Group group, Body body) {
+    enum Group {
+        /** The product against its rivals. */
+        RIVALS,
+        /** Other data and databases, so that no one shape is tuned for. */
+        SHAPES,
+        /** Takes minutes and gigabytes, so it runs only when asked for. */
+        LARGE
+    }
+
+    interface Body {
+        List<Comparison> run(Bench bench) throws Exception;
+    }
+
+    static List<Case> all() {
+        List<Case> cases = new ArrayList<>(List.of(
+                new Case("csv", Group.RIVALS, JoinCases::csv),
+                new Case("json", Group.RIVALS, JoinCases::json),
+                new Case("avro", Group.RIVALS, JoinCases::avro),
+                new Case("record-reader", Group.RIVALS, JoinCases::recordReader),
+                new Case("record-rivals", Group.RIVALS, JoinCases::recordRivals),
+                new Case("small-flowfiles", Group.RIVALS, JoinCases::smallFlowFiles),
+                new Case("two-tasks", Group.RIVALS, JoinCases::twoTasks),
+                new Case(
+                        "on-demand", Group.RIVALS, bench -> JoinCases.onDemand(bench, Bench.MILLION, "Keys On Demand")),
+                new Case("memory", Group.RIVALS, CacheCases::memory),
+                new Case("read-file", Group.RIVALS, CacheCases::readFile)));
+        // Not H2, which NiFi's connection pools refuse.
+        for (Engine engine : List.of(Engine.POSTGRESQL, Engine.MARIADB)) {
+            Group group = engine == Engine.POSTGRESQL ? Group.RIVALS : Group.SHAPES;
+            cases.addAll(List.of(
+                    new Case("read-" + spelled(engine), group, bench -> CacheCases.readTable(bench, engine)),
+                    new Case("put-" + spelled(engine), group, bench -> PutCases.snapshot(bench, engine)),
+                    new Case("join-" + spelled(engine), Group.SHAPES, bench -> JoinCases.database(bench, engine)),
+                    new Case(
+                            "small-loads-" + spelled(engine),
+                            Group.SHAPES,
+                            bench -> PutCases.smallLoads(bench, engine))));
+        }
+        for (Shape shape : Shape.values()) {
+            if (shape != Shape.REFERENCE) {
+                cases.add(new Case(spelled(shape), Group.SHAPES, bench -> JoinCases.shape(bench, shape)));
+            }
+        }
+        cases.add(new Case("ten-times", Group.LARGE, CacheCases::tenTimes));
+        cases.add(new Case("past-the-heap", Group.LARGE, JoinCases::pastTheHeap));
+        return cases.stream().sorted(Comparator.comparing(Case::group)).toList();
+    }
+
+    boolean isSelectedBy(String word) {
+        return word.equals(name) || word.equals(spelled(group)) || word.equals("all");
+    }
+
+    static String spelled(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static String nameOf(Engine engine) {
+        return engine == Engine.POSTGRESQL ? "PostgreSQL" : "MariaDB";
+    }
+}

@@ -1,0 +1,73 @@
+package io.scd2asof.harness.benchmark;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** DuckDB on one thread, told every column's type. */
+final class DuckDb implements AutoCloseable {
+    static final String NAME = "DuckDB, one thread";
+
+    private final Bench bench;
+    private final Workload workload;
+    private final Connection connection;
+
+    DuckDb(Bench bench, Workload workload) throws SQLException {
+        this.bench = bench;
+        this.workload = workload;
+        connection = DriverManager.getConnection("jdbc:duckdb:;threads=1;autoinstall_known_extensions=false");
+    }
+
+    /** The seconds that it takes to read the history file into a table. */
+    double loadHistory() throws Exception {
+        return run("""
+                CREATE OR REPLACE TABLE history AS FROM read_csv(%s, header = true, auto_detect = false, columns = {
+                    customer_id: 'VARCHAR', customer_key: 'BIGINT', region: 'VARCHAR', segment: 'VARCHAR',
+                    valid_from: 'DATE', valid_to: 'DATE'})
+                """.formatted(literal(workload.history())));
+    }
+
+    /** Rows per second, file to file with the history loaded, by the faster of its two ways to write the join. */
+    double join(FileFormat format) throws Exception {
+        loadHistory();
+        String range =
+                "LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from AND f.txn_date < h.valid_to";
+        String asOf = "ASOF LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from";
+        return workload.factCount() / Math.min(time(format, range), time(format, asOf));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    private double time(FileFormat format, String join) throws Exception {
+        Path output = bench.folder().resolve("duckdb-output");
+        String reader = format == FileFormat.JSON
+                ? "read_json(%s, format = 'newline_delimited'"
+                : "read_csv(%s, header = true, auto_detect = false";
+        String sql = """
+                COPY (SELECT f.*, h.customer_key, h.region, h.segment FROM %s, columns = {
+                    txn_id: 'BIGINT', customer_id: 'VARCHAR', txn_date: 'DATE', amount: 'DECIMAL(10, 2)',
+                    quantity: 'INTEGER', channel: 'VARCHAR'}) f %s)
+                TO %s (FORMAT %s)
+                """.formatted(reader.formatted(literal(workload.facts(format))), join, literal(output), format);
+        double seconds = bench.best(() -> run(sql));
+        workload.asOfAnswer().check(NAME, format, Files.newInputStream(output));
+        Files.delete(output);
+        return seconds;
+    }
+
+    private double run(String sql) throws Exception {
+        try (Statement statement = connection.createStatement()) {
+            return Timing.of(() -> statement.execute(sql));
+        }
+    }
+
+    private static String literal(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
+    }
+}

@@ -1,0 +1,142 @@
+package io.scd2asof.harness.benchmark;
+
+import io.scd2asof.harness.Flow;
+import io.scd2asof.harness.Processor;
+import io.scd2asof.harness.Queue;
+import io.scd2asof.harness.Service;
+import io.scd2asof.testkit.Database;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** What NiFi offers without this bundle. The methods that time return rows per second. */
+final class StockProcessors {
+    private StockProcessors() {}
+
+    /** A reader and a writer, as the properties that take them. CSV is read as text, which is the reader's fastest way. */
+    static Map<String, Service> recordServices(Flow flow, FileFormat format) {
+        boolean avro = format == FileFormat.AVRO;
+        return Map.of(
+                "Record Reader", (avro ? flow.service("AvroReader", Map.of()) : csvReader(flow)).enable(),
+                "Record Writer",
+                        flow.service(avro ? "AvroRecordSetWriter" : "CSVRecordSetWriter", Map.of())
+                                .enable());
+    }
+
+    /** Reading and writing with no join at all: the ceiling for whatever uses these services. */
+    static double convertRecord(Bench bench, Workload workload, FileFormat format) throws Exception {
+        try (Flow flow = bench.flow()) {
+            Processor convert = flow.processor("ConvertRecord", recordServices(flow, format));
+            Path facts = workload.facts(format);
+            return workload.factCount() / bench.best(() -> Timing.ofFile(convert, facts));
+        }
+    }
+
+    static double lookupInFile(Bench bench, Workload workload) throws Exception {
+        try (Flow flow = bench.flow()) {
+            return lookupRecord(
+                    bench,
+                    workload,
+                    flow,
+                    flow.service(
+                            "CSVRecordLookupService",
+                            Map.of("CSV File", workload.currentVersions(), "Lookup Key Column", "customer_id")));
+        }
+    }
+
+    static double lookupInTable(Bench bench, Workload workload, Database database) throws Exception {
+        try (Flow flow = bench.flow()) {
+            return lookupRecord(
+                    bench,
+                    workload,
+                    flow,
+                    flow.service(
+                            "DatabaseRecordLookupService",
+                            Map.of(
+                                    "Database Connection Pooling Service",
+                                    flow.pool(database),
+                                    "Table Name",
+                                    HistoryTable.CURRENT_VIEW,
+                                    "Lookup Key Column",
+                                    "customer_id",
+                                    "Lookup Value Columns",
+                                    String.join(", ", workload.carried()))));
+        }
+    }
+
+    /** A true as-of join, in SQL. It reads the history again for each FlowFile. */
+    static double joinEnrichment(Bench bench, Workload workload) throws Exception {
+        try (Flow flow = bench.flow()) {
+            Service reader = csvReader(flow).enable();
+            Processor fork = flow.processor("ForkEnrichment", Map.of());
+            Processor fetch = flow.processor("FetchFile", Map.of("File to Fetch", workload.history()));
+            Processor join = flow.processor(
+                            "JoinEnrichment",
+                            Map.of(
+                                    "Original Record Reader",
+                                    reader,
+                                    "Enrichment Record Reader",
+                                    reader,
+                                    "Record Writer",
+                                    flow.service("CSVRecordSetWriter", Map.of()).enable(),
+                                    "Join Strategy",
+                                    "SQL",
+                                    "SQL",
+                                    """
+                                    SELECT f.*, h.customer_key, h.region, h.segment FROM original f LEFT JOIN enrichment h
+                                    ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from AND f.txn_date < h.valid_to
+                                    """))
+                    .configure("autoTerminatedRelationships", List.of("original"));
+            fork.connect("original", join);
+            fork.connect("enrichment", fetch);
+            fetch.connect("success", join);
+            fork.inlet();
+            fork.start();
+            fetch.start();
+            Path facts = workload.facts(FileFormat.CSV);
+            double seconds = bench.best(() -> Timing.ofFile(fork, join, facts));
+            workload.asOfAnswer().check("JoinEnrichment", FileFormat.CSV, join.flowFiles());
+            return workload.factCount() / seconds;
+        }
+    }
+
+    /** Cuts CSV files into FlowFiles of a few records, each with the header, and queues them for a processor. */
+    record Splitter(Processor split, Queue queue) {
+        static Splitter before(Processor target, Flow flow, int records) throws IOException {
+            Processor split = flow.processor("SplitText", Map.of("Line Split Count", records, "Header Line Count", 1))
+                    .configure("autoTerminatedRelationships", List.of("original"));
+            Splitter splitter = new Splitter(split, split.connect("splits", target));
+            split.inlet();
+            split.start();
+            return splitter;
+        }
+
+        void enqueue(Path file, int flowFiles) throws IOException {
+            split.inlet().send(file);
+            queue.await(flowFiles);
+        }
+    }
+
+    /** Finds each key's current version, which is not an as-of join. */
+    private static double lookupRecord(Bench bench, Workload workload, Flow flow, Service lookup) throws Exception {
+        Processor processor = flow.processor("LookupRecord", recordServices(flow, FileFormat.CSV));
+        processor.set(Map.of(
+                "Lookup Service",
+                lookup.enable(),
+                "Result RecordPath",
+                "/",
+                "Record Result Contents",
+                "Insert Record Fields",
+                "key",
+                "/customer_id"));
+        Path facts = workload.facts(FileFormat.CSV);
+        double seconds = bench.best(() -> Timing.ofFile(processor, facts));
+        workload.currentAnswer().check("LookupRecord", FileFormat.CSV, processor.flowFiles());
+        return workload.factCount() / seconds;
+    }
+
+    private static Service csvReader(Flow flow) {
+        return flow.service("CSVReader", Map.of("Schema Access Strategy", "Use String Fields From Header"));
+    }
+}
