@@ -3,11 +3,12 @@ package io.scd2asof.change;
 /**
  * A row of the history table.
  *
+ * @param id how the caller finds it again
  * @param row where the caller keeps its values
  * @param end exclusive, or {@link #OPEN}
  * @param number its version number, or {@link #NO_NUMBER}
  */
-public record Version(int row, long start, long end, long number) {
+public record Version(int id, int row, long start, long end, long number) {
     public static final long OPEN = Long.MAX_VALUE;
     public static final long NO_NUMBER = -1;
 }

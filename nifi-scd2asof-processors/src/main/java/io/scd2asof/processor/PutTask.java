@@ -122,8 +122,8 @@ final class PutTask {
                     .asControllerService(DBCPService.class)
                     .getConnection(input.getAttributes());
         } catch (ProcessException | IllegalStateException e) {
-            // A pool that picks the database by an attribute refuses a FlowFile with no cause, and always will.
-            if (e instanceof ProcessException && e.getCause() == null) {
+            // DBCPConnectionPoolLookup picks the database by this attribute, and waiting will not put that right.
+            if (e.getCause() == null && String.valueOf(e.getMessage()).contains("database.name")) {
                 throw e;
             }
             throw new Postponed(e);

@@ -104,6 +104,16 @@ class PutReachTest {
     }
 
     @Test
+    void aFlowFileThatNamesNoDatabaseToALookupPoolFails() throws SQLException {
+        try (PutRig rig = PutRig.embedded()) {
+            rig.intercept(connection -> {
+                throw new ProcessException("No DBCPService found for database.name");
+            });
+            assertThat(rig.refuse("id,tier,at", "1,a,2026-01-01")).contains("database.name");
+        }
+    }
+
+    @Test
     void aDatabaseThatIsAwayLeavesTheFlowFileQueued() throws SQLException {
         try (PutRig rig = PutRig.embedded().create(PutRig.TIERS)) {
             rig.intercept(connection -> {

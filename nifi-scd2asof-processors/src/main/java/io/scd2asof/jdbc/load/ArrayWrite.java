@@ -100,18 +100,15 @@ final class ArrayWrite {
         Cells cells = write.cells.get(column);
         for (int row = from; row < to; row++) {
             // Bounds repeat from row to row, and a time costs far more to print than to compare.
-            texts[row - from] =
-                    row > from && same(cells, row - 1, row) ? texts[row - from - 1] : Parameters.text(cells, row);
+            texts[row - from] = row > from && StoredForm.identical(cells, row - 1, cells, row)
+                    ? texts[row - from - 1]
+                    : Parameters.text(cells, row);
         }
         parameters.add(texts);
         return "CAST(? AS text[])";
     }
 
     private boolean isShared(Cells cells) {
-        return IntStream.range(from + 1, to).allMatch(row -> same(cells, from, row));
-    }
-
-    private static boolean same(Cells cells, int row, int other) {
-        return cells.isNull(row) == cells.isNull(other) && StoredForm.sameBytes(cells, row, other);
+        return IntStream.range(from + 1, to).allMatch(row -> StoredForm.identical(cells, from, cells, row));
     }
 }

@@ -145,7 +145,7 @@ final class EditWriter {
         if (layout.surrogate == null) {
             copy(values.keys, version.row(), write);
         }
-        stored.addHandle(write.next(), version.row());
+        stored.addHandle(write.next(), version.id());
     }
 
     private void copy(List<InputColumn> columns, int row, BulkWrite write) {

@@ -124,7 +124,6 @@ public final class Loader {
     private LoadResult apply(Layout layout, ValueRows values, Sightings sightings) throws SQLException, IOException {
         StoredVersions stored = new StoredVersions(layout, records, values);
         EditWriter writer = new EditWriter(connection, layout, values, stored, this::checkMemory);
-
         VersionReader reader = new VersionReader(connection, layout, records, stored, this::checkMemory);
         Planner planner = new Planner(layout, records, values, stored, sightings, writer);
         memoryUsers.addAll(

@@ -87,8 +87,8 @@ final class Planner implements Decisions {
         long time = records.time(record);
         int version = stored.inEffect(id, time);
         if (version == StoredVersions.NONE
-                || !values.sameTracked(record, version)
-                || !values.sameOverwritten(record, version)
+                || !values.sameTracked(record, stored.valueRow(version))
+                || !values.sameOverwritten(record, stored.valueRow(version))
                 // It may be dated before the key's first record, which only the ledger knows.
                 || (rules.isFirstStart(stored.start(version)) && sightings.hasAnyAfter(time))) {
             return false;
@@ -106,7 +106,8 @@ final class Planner implements Decisions {
         int latest = stored.latestIfBegun(id, incoming.getFirst().time());
         return latest != StoredVersions.NONE
                 && incoming.stream()
-                        .allMatch(r -> r.kind() != Incoming.Kind.VALUES || values.sameOverwritten(r.row(), latest));
+                        .allMatch(r -> r.kind() != Incoming.Kind.VALUES
+                                || values.sameOverwritten(r.row(), stored.valueRow(latest)));
     }
 
     private List<Incoming> incoming(int id) {

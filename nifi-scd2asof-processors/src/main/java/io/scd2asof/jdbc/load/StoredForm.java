@@ -101,11 +101,11 @@ final class StoredForm {
 
     /** Whether two cells in stored form, or as the table gave them, are the same value. */
     boolean same(Cells cells, int row, int other) {
-        if (cells.isNull(row) || cells.isNull(other)) {
-            return cells.isNull(row) == cells.isNull(other);
-        }
-        if (sameBytes(cells, row, other)) {
+        if (identical(cells, row, cells, other)) {
             return true;
+        }
+        if (cells.isNull(row) || cells.isNull(other)) {
+            return false;
         }
         byte[] bytes = cells.array();
         return switch (type.kind()) {
@@ -132,9 +132,16 @@ final class StoredForm {
         };
     }
 
-    static boolean sameBytes(Cells cells, int row, int other) {
-        byte[] bytes = cells.array();
-        return Arrays.equals(bytes, cells.start(row), cells.end(row), bytes, cells.start(other), cells.end(other));
+    /** Whether two cells are both null, or the same bytes. */
+    static boolean identical(Cells one, int row, Cells other, int otherRow) {
+        return one.isNull(row) == other.isNull(otherRow)
+                && Arrays.equals(
+                        one.array(),
+                        one.start(row),
+                        one.end(row),
+                        other.array(),
+                        other.start(otherRow),
+                        other.end(otherRow));
     }
 
     private @Nullable String convert(Cells input, int row, Cells stored) {

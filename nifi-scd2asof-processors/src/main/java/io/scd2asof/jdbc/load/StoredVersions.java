@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The table's rows that a load has read, in flat arrays and chained by key. Their values follow the records' in {@link ValueRows}. */
+/**
+ * The table's rows that a load has read, in flat arrays by their id and chained by key. Most have the very values of
+ * their key's record and share its row in {@link ValueRows}; the others' values follow the records' there.
+ */
 final class StoredVersions {
     static final int NONE = -1;
 
@@ -31,6 +34,7 @@ final class StoredVersions {
     private long[] starts = new long[64];
     private long[] ends = new long[64];
     private long[] numbers = new long[64];
+    private int[] valueRows = new int[64];
     private int[] previous = new int[64];
     /** By key, its last row read plus one. */
     private int[] last;
@@ -95,16 +99,29 @@ final class StoredVersions {
                 chain(key);
                 starts[size] = layout.clock.start(from, row);
                 ends[size] = to == null ? Version.OPEN : layout.clock.end(to, row);
+                valueRows[size] = keepValues(sources, row, records.lastOf(key));
                 numbers[size++] = number == null || number.isNull(row)
                         ? Version.NO_NUMBER
                         : new BigDecimal(number.presentText(row)).longValue();
                 handles.addFrom(surrogate != null ? surrogate : from, row);
-                for (int column = 0; column < sources.length; column++) {
-                    valueColumns.get(column).values.addFrom(sources[column], row);
-                }
             }
             checkMemory.run();
         }
+    }
+
+    /** Gives the row of the values. */
+    private int keepValues(Cells[] sources, int row, int record) {
+        boolean shared = record != Records.NONE;
+        for (int column = 0; shared && column < sources.length; column++) {
+            shared = StoredForm.identical(sources[column], row, valueColumns.get(column).values, record);
+        }
+        if (shared) {
+            return record;
+        }
+        for (int column = 0; column < sources.length; column++) {
+            valueColumns.get(column).values.addFrom(sources[column], row);
+        }
+        return valueColumns.getFirst().values.size() - 1;
     }
 
     private static @Nullable Cells cellsOf(Rows rows, @Nullable TargetColumn column) {
@@ -125,6 +142,7 @@ final class StoredVersions {
             starts = Arrays.copyOf(starts, capacity);
             ends = Arrays.copyOf(ends, capacity);
             numbers = Arrays.copyOf(numbers, capacity);
+            valueRows = Arrays.copyOf(valueRows, capacity);
             previous = Arrays.copyOf(previous, capacity);
         }
         if (key >= last.length) {
@@ -155,7 +173,7 @@ final class StoredVersions {
         return reserved.get(key) && lastOf(key) == NONE;
     }
 
-    /** The row of the version in effect at the time, or {@link #NONE} unless there is one that overlaps no other. */
+    /** The id of the version in effect at the time, or {@link #NONE} unless there is one that overlaps no other. */
     int inEffect(int key, long time) {
         int found = lastOf(key);
         while (found != NONE && (starts[found] > time || ends[found] <= time)) {
@@ -169,10 +187,10 @@ final class StoredVersions {
                 return NONE;
             }
         }
-        return records.size() + found;
+        return found;
     }
 
-    /** The row of the key's latest version, or {@link #NONE} unless one that lasts until the time starts before it. */
+    /** The id of the key's latest version, or {@link #NONE} unless one that lasts until the time starts before it. */
     int latestIfBegun(int key, long time) {
         int latest = NONE;
         boolean begun = false;
@@ -180,15 +198,19 @@ final class StoredVersions {
             begun |= starts[at] < time && ends[at] >= time;
             latest = latest == NONE || starts[at] > starts[latest] ? at : latest;
         }
-        return begun ? records.size() + latest : NONE;
+        return begun ? latest : NONE;
     }
 
-    long start(int row) {
-        return starts[row - records.size()];
+    long start(int id) {
+        return starts[id];
     }
 
-    void addHandle(Cells cells, int row) {
-        cells.addFrom(handles, row - records.size());
+    int valueRow(int id) {
+        return valueRows[id];
+    }
+
+    void addHandle(Cells cells, int id) {
+        cells.addFrom(handles, id);
     }
 
     /**
@@ -200,7 +222,7 @@ final class StoredVersions {
         List<Version> rows = new ArrayList<>(2);
         for (int at = lastOf(key); at != NONE; at = previous[at]) {
             if (starts[at] < ends[at] && ends[at] >= time) {
-                rows.add(new Version(records.size() + at, starts[at], ends[at], numbers[at]));
+                rows.add(new Version(at, valueRows[at], starts[at], ends[at], numbers[at]));
             }
         }
         rows.sort(Comparator.comparingLong(Version::start).thenComparingLong(Version::end));
@@ -212,7 +234,7 @@ final class StoredVersions {
             Version next = rows.get(i + 1);
             if ((layout.validTo == null && row.start() < next.start())
                     || layout.clock.touches(row.end(), next.start())) {
-                rows.set(i, new Version(row.row(), row.start(), next.start(), row.number()));
+                rows.set(i, new Version(row.id(), row.row(), row.start(), next.start(), row.number()));
             } else if (row.end() > next.start()) {
                 throw new DataException(
                         "has versions in the table that overlap, %s and %s. Correct them, or check Business Key Columns and Version End"
@@ -228,6 +250,6 @@ final class StoredVersions {
     }
 
     long sizeInBytes() {
-        return 28L * starts.length + 4L * last.length + InputColumn.sizeInBytes(handles);
+        return 32L * starts.length + 4L * last.length + InputColumn.sizeInBytes(handles);
     }
 }

@@ -59,7 +59,7 @@ final class ValueRows implements Comparison {
     }
 
     private static boolean same(List<InputColumn> columns, int row, int other) {
-        for (int i = 0; i < columns.size(); i++) {
+        for (int i = 0; i < columns.size() && row != other; i++) {
             if (!columns.get(i).same(row, other)) {
                 return false;
             }
