@@ -70,8 +70,9 @@ final class JoinProperties {
 
     static final PropertyDescriptor HISTORY = new PropertyDescriptor.Builder()
             .name("History Service")
-            .description(
-                    "The history to join to: a DatabaseSCD2HistoryService for a table, or a FileSCD2HistoryService for a file.")
+            .description("The history to join to: a DatabaseSCD2HistoryService for a table, or a"
+                    + " FileSCD2HistoryService for a file. To make one, choose Create new service in this row's"
+                    + " menu.")
             .required(true)
             .identifiesControllerService(SCD2HistoryService.class)
             .build();
@@ -83,16 +84,17 @@ final class JoinProperties {
 
     static final PropertyDescriptor KEY_COLUMNS = new PropertyDescriptor.Builder()
             .name("Business Key Columns")
-            .description(
-                    "The facts' key columns, in the order of the history's, such as customer_id or, for a nested field,"
-                            + " /customer/id. Leave it unset if they have the history's names.")
+            .description("Leave this unset if the facts name their key as the history does. Otherwise type the facts'"
+                    + " key columns in the order of the history's, with commas between, such as cust_no or the"
+                    + " nested field /customer/id.")
             .addValidator(Validators.COLUMN_LIST)
             .build();
 
     static final PropertyDescriptor AS_OF_COLUMN = new PropertyDescriptor.Builder()
             .name("Fact As-Of Column")
-            .description(
-                    "The column that holds when each fact happened, such as txn_date. Set this or Literal As-Of Date.")
+            .description("The column that holds when each fact happened, such as txn_date. Set this or Literal As-Of"
+                    + " Date. Where only one side's times have a zone, the other's are in the history service's Time"
+                    + " Zone.")
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 
@@ -108,22 +110,24 @@ final class JoinProperties {
 
     static final PropertyDescriptor CARRY_COLUMNS = new PropertyDescriptor.Builder()
             .name("Carry Columns")
-            .description(
-                    "The history columns to append to each fact, in this order, such as customer_key, region. Verify"
-                            + " lists them. For a value on a miss other than null, add a property such as default.customer_key.")
+            .description("The history columns to append to each fact, in order and with commas between, such as"
+                    + " customer_key, region. The history service's Verify lists them. A fact that misses gets null,"
+                    + " unless you add a property such as default.customer_key.")
             .required(true)
             .addValidator(Validators.COLUMN_LIST)
             .build();
 
     static final PropertyDescriptor PREFIX = new PropertyDescriptor.Builder()
             .name("Carry Prefix")
-            .description("Put before each carried column's name: with customer_, region becomes customer_region.")
+            .description("Text to put before each carried column's name, for when the facts have a column of that"
+                    + " name. The prefix customer_ turns region into customer_region.")
             .addValidator(Validator.VALID)
             .build();
 
     static final PropertyDescriptor SUFFIX = new PropertyDescriptor.Builder()
             .name("Carry Suffix")
-            .description("Put after each carried column's name: with _then, region becomes region_then.")
+            .description("Text to put after each carried column's name. The suffix _then turns region into"
+                    + " region_then.")
             .addValidator(Validator.VALID)
             .build();
 
@@ -137,16 +141,16 @@ final class JoinProperties {
 
     static final PropertyDescriptor MAXIMUM_AGE = new PropertyDescriptor.Builder()
             .name("Maximum Age")
-            .description("A version that started longer than this before the fact does not match, such as 30 days or"
-                    + " 100 millis. For quotes and readings, which go stale.")
+            .description("How long before the fact a version may have started and still match, such as 100 millis, 12"
+                    + " hours or 30 days. For quotes and readings, which go stale. If not set, age does not matter.")
             .addValidator(StandardValidators.TIME_PERIOD_VALIDATOR)
             .build();
 
     static final PropertyDescriptor STATUS_COLUMN = new PropertyDescriptor.Builder()
             .name("Match Status Column")
-            .description(
-                    "The name of one more column, such as match_status, for each row's reason: matched, unknown-key,"
-                            + " in-gap and so on. Unmatched rows get it too, so leave it unset where they are joined again.")
+            .description("A name, such as match_status, for one more column that gives each row's reason: matched,"
+                    + " unknown-key, in-gap and so on. Leave it unset if unmatched rows loop back to this processor,"
+                    + " as they would have the column already.")
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 
@@ -161,7 +165,8 @@ final class JoinProperties {
 
     static final PropertyDescriptor ROUTING = new PropertyDescriptor.Builder()
             .name("Routing Strategy")
-            .description("Whether rows that miss stay with the others.")
+            .description("Whether all rows go to success, or are split between the relationships matched and"
+                    + " unmatched.")
             .required(true)
             .allowableValues(Routing.class)
             .defaultValue(Routing.ROUTE_TO_SUCCESS)

@@ -28,7 +28,8 @@ public final class DatabaseProperties {
     public static PropertyDescriptor whereClause(String purpose) {
         return new PropertyDescriptor.Builder()
                 .name("Where Clause")
-                .description("A SQL condition, such as source_system = 'crm', that " + purpose + ".")
+                .description("A SQL condition, such as source_system = 'crm', that " + purpose
+                        + ". It takes parameters, but not FlowFile attributes.")
                 .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
                 .build();
     }

@@ -35,8 +35,8 @@ final class HistoryProperties {
 
     static final PropertyDescriptor KEY_COLUMNS = new PropertyDescriptor.Builder()
             .name("Business Key Columns")
-            .description("The history columns that say whose version a row is, such as customer_id, or source_system,"
-                    + " customer_id. Not the surrogate key.")
+            .description("The history column that says whose version a row is, such as customer_id: not the surrogate"
+                    + " key. For a key of several columns, put commas between them.")
             .required(true)
             .addValidator(Validators.COLUMN_LIST)
             .build();
@@ -62,8 +62,8 @@ final class HistoryProperties {
 
     static final PropertyDescriptor CURRENT_FLAG = new PropertyDescriptor.Builder()
             .name("Current Flag Column")
-            .description(
-                    "A column such as is_current, for the audit to check against the dates. The join never reads it.")
+            .description("A column such as is_current, if you want Verify to check it against the dates. It is not"
+                    + " needed: the join goes by the dates alone.")
             .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
             .build();
 
@@ -77,8 +77,9 @@ final class HistoryProperties {
 
     static final PropertyDescriptor CACHED_COLUMNS = new PropertyDescriptor.Builder()
             .name("Cached Columns")
-            .description("The columns that joins may carry, such as customer_key, region, to save memory and reading."
-                    + " The key and the times are always read. If not set, all columns are.")
+            .description("To save memory, the only columns that joins may carry, with commas between, such as"
+                    + " customer_key, region. The key and the times need not be listed. If not set, all columns are"
+                    + " read.")
             .addValidator(Validators.COLUMN_LIST)
             .build();
 
@@ -92,9 +93,8 @@ final class HistoryProperties {
 
     static final PropertyDescriptor ALLOW_EMPTY = new PropertyDescriptor.Builder()
             .name("Allow Empty History")
-            .description(
-                    "Whether facts are joined to a history with no rows, and all miss. If false they wait, so that a"
-                            + " history that is being refilled does no harm.")
+            .description("What happens while the history has no rows. If true, every fact misses. If false, FlowFiles"
+                    + " wait, so that a history that is being refilled does no harm.")
             .required(true)
             .allowableValues("true", "false")
             .defaultValue("false")

@@ -80,9 +80,10 @@ public final class TimeProperties {
     public static PropertyDescriptor timeFormat(String subject) {
         return new PropertyDescriptor.Builder()
                 .name(TIME_FORMAT)
-                .description("How " + subject + " are written, where they are ambiguous: a java.time pattern such as"
-                        + " M/d/yy or dd/MM/yyyy HH:mm, or epoch-seconds, epoch-millis or epoch-micros. Leave it unset"
-                        + " for typed values, ISO 8601 and spellings with one meaning, such as 1 Apr 2026.")
+                .description("Leave this unset unless " + subject + " are ambiguous: typed values, ISO 8601 and"
+                        + " spellings such as 1 Apr 2026 are read without it. Otherwise type a java.time pattern such as"
+                        + " M/d/yy or dd/MM/yyyy HH:mm (yy is 2000 to 2099), or epoch-seconds, epoch-millis or"
+                        + " epoch-micros.")
                 .addValidator(Validators.parsedBy(
                         TimeFormat::of,
                         "type a pattern such as dd/MM/yyyy HH:mm:ss, or an epoch unit such as epoch-millis"))
