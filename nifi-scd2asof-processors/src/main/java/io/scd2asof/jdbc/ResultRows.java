@@ -22,6 +22,7 @@ public final class ResultRows implements Rows {
     private final ResultSet result;
     private final Cells[] cells;
     private final SqlColumn.Reader[] readers;
+    private final int largestFetch;
     private long rowsBefore;
     private int size;
     private boolean ended;
@@ -33,6 +34,9 @@ public final class ResultRows implements Rows {
         // NiFi wraps a pool's results in a reflective proxy that costs more than reading the value.
         this.result = result.isWrapperFor(ResultSet.class) ? result.unwrap(ResultSet.class) : result;
         this.cells = columns.stream().map(c -> new Cells(c.name(), c.type())).toArray(Cells[]::new);
+        // Narrow first rows say nothing of later ones where a column has no bound.
+        boolean bounded = columns.stream().allMatch(SqlColumn::isBounded);
+        this.largestFetch = bounded ? LARGEST_FETCH : LARGEST_FETCH / 8;
         this.readers = columns.stream().map(c -> c.reader(dialect)).toArray(SqlColumn.Reader[]::new);
     }
 
@@ -68,7 +72,7 @@ public final class ResultRows implements Rows {
                 if (!ended) {
                     bytes = readRow();
                     if (size == FIRST_FETCH || bytes >= BATCH_BYTES) {
-                        result.setFetchSize(Math.clamp((long) BATCH_BYTES * size / (bytes + 1), 1, LARGEST_FETCH));
+                        result.setFetchSize(Math.clamp((long) BATCH_BYTES * size / (bytes + 1), 1, largestFetch));
                     }
                 }
             }

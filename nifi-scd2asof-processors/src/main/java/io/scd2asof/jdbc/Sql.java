@@ -42,7 +42,7 @@ public final class Sql {
     }
 
     /** The first column of a result, which is then closed. */
-    static List<String> firstColumn(ResultSet result) throws SQLException {
+    public static List<String> firstColumn(ResultSet result) throws SQLException {
         try (result) {
             List<String> values = new ArrayList<>();
             while (result.next()) {

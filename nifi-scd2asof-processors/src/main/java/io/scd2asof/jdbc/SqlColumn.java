@@ -74,6 +74,10 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
         };
     }
 
+    boolean isBounded() {
+        return (type.kind() != Kind.TEXT && type.kind() != Kind.BINARY) || (precision > 0 && precision <= 4000);
+    }
+
     /** What to select so that {@link #reader} gets the exact value. */
     String selected(String quotedName, Dialect dialect) {
         if (dialect == Dialect.POSTGRESQL && (jdbcType == Types.ARRAY || typeName.matches("point|box|timetz"))) {

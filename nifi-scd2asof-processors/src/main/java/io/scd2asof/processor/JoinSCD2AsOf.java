@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.nifi.annotation.behavior.DynamicProperty;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.SideEffectFree;
@@ -31,12 +30,10 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.logging.LogLevel;
 import org.apache.nifi.processor.AbstractProcessor;
-import org.apache.nifi.processor.DataUnit;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
 import org.apache.nifi.processor.VerifiableProcessor;
-import org.apache.nifi.processor.util.FlowFileFilters;
 import org.jspecify.annotations.Nullable;
 
 @SideEffectFree
@@ -120,23 +117,19 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
             .description("The untouched input, with the cause in scd2.error.")
             .build();
 
-    /** Small FlowFiles share a snapshot and a commit. */
-    private static final int FLOWFILES_PER_TASK = 1000;
-
-    private static final int KILOBYTES_PER_TASK = 1024;
     /** A task waits for the history in short turns, so that stopping is prompt, and then gives its thread back. */
     private static final Duration TURN = Duration.ofMillis(250);
 
     private static final int TURNS = 40;
-    private static final Duration BULLETIN_INTERVAL = Duration.ofMinutes(1);
+    private static final String STILL_READING = "The history is still being checked or read. If this lasts, look for a"
+            + " lock on its table, or a program that is writing its file.";
 
     private record Scheduled(JoinSettings settings, Format format, SCD2HistoryService history, QueueWatch queue) {}
 
-    private record Bulletin(String text, long at) {}
+    private final QueuedBulletin bulletin = new QueuedBulletin();
 
     private volatile Set<Relationship> relationships = Set.of(SUCCESS, FAILURE);
     private volatile @Nullable Scheduled scheduled;
-    private volatile @Nullable Bulletin lastBulletin;
 
     @Override
     protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
@@ -179,32 +172,27 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
 
     @Override
     public void onTrigger(ProcessContext context, ProcessSession session) {
-        List<FlowFile> inputs =
-                session.get(FlowFileFilters.newSizeBasedFilter(KILOBYTES_PER_TASK, DataUnit.KB, FLOWFILES_PER_TASK));
-        if (inputs.isEmpty()) {
+        Scheduled now = Objects.requireNonNull(scheduled);
+        QueueWatch.Batch batch = now.queue().take(session);
+        if (batch == null) {
             return;
         }
-        Scheduled now = Objects.requireNonNull(scheduled);
-        try (Snapshot snapshot = awaitSnapshot(now.history(), now.queue().queuedBy(session, inputs))) {
+        try (Snapshot snapshot = awaitSnapshot(now.history(), batch.queuedBy())) {
             if (snapshot == null) {
+                now.queue().giveBack(batch);
                 session.rollback();
                 if (isScheduled()) {
-                    tell(
-                            LogLevel.WARN,
-                            "The history is still being checked or read. If this lasts, look for a lock on its table, or a program that is writing its file.");
+                    bulletin.tell(getLogger(), LogLevel.WARN, STILL_READING);
                 }
                 return;
             }
             JoinTask task = new JoinTask(context, session, getLogger(), now.settings(), now.format(), snapshot);
-            for (FlowFile input : inputs) {
+            for (FlowFile input : batch.flowFiles()) {
                 task.process(input);
             }
         } catch (HistoryUnavailableException e) {
-            session.rollback();
-            context.yield();
-            tell(LogLevel.ERROR, Failures.describe(e));
-            // A Stateless group takes no notice of the yield, and would spin.
-            LockSupport.parkNanos(TURN.toNanos());
+            now.queue().giveBack(batch);
+            bulletin.putBack(context, session, getLogger(), Failures.describe(e));
         }
     }
 
@@ -215,19 +203,6 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
             snapshot = history.snapshot(seenAt, TURN);
         }
         return snapshot;
-    }
-
-    /** Keeps a bulletin up for as long as FlowFiles wait, without filling the log. */
-    private void tell(LogLevel level, String text) {
-        Bulletin last = lastBulletin;
-        if (last == null || !last.text().equals(text) || System.nanoTime() - last.at() > BULLETIN_INTERVAL.toNanos()) {
-            lastBulletin = new Bulletin(text, System.nanoTime());
-            if (level == LogLevel.ERROR) {
-                getLogger().error("FlowFiles stay queued. {}", text);
-            } else {
-                getLogger().warn("FlowFiles stay queued. {}", text);
-            }
-        }
     }
 
     @Override

@@ -99,21 +99,9 @@ record JoinSettings(
 
     /** The stamp of the literal time for a FlowFile, or {@link Stamps#NULL} if the time is a column. */
     long literal(PropertyContext context, Map<String, String> attributes) {
-        if (asOfColumn != null) {
-            return Stamps.NULL;
-        }
-        String text = context.getProperty(AS_OF_LITERAL)
-                .evaluateAttributeExpressions(attributes)
-                .getValue();
-        long stamp = timeFormat.parseLiteral(text);
-        if (!Stamps.isTime(stamp)) {
-            throw new DataException(AS_OF_LITERAL.getName() + " " + DataException.quote(text) + " "
-                    + (stamp == Stamps.NULL
-                            ? "is empty: the FlowFile lacks an attribute that it names"
-                            : timeFormat.parser().expectation(text))
-                    + ".");
-        }
-        return stamp;
+        return asOfColumn != null
+                ? Stamps.NULL
+                : TimeProperties.literal(context, AS_OF_LITERAL, timeFormat, attributes);
     }
 
     /** What is wrong in how the properties, each valid alone, go together. */

@@ -54,22 +54,9 @@ final class PutSettings {
 
     /** The stamp of the literal time for a FlowFile, or {@link Stamps#NULL} if the time is a column. */
     static long literalTime(PropertyContext context, LoadSettings settings, Map<String, String> attributes) {
-        if (settings.input().effectiveTime() != null) {
-            return Stamps.NULL;
-        }
-        String text = context.getProperty(TIME_LITERAL)
-                .evaluateAttributeExpressions(attributes)
-                .getValue();
-        TimeFormat format = settings.times().format();
-        long stamp = format.parseLiteral(text);
-        if (!Stamps.isTime(stamp)) {
-            throw new DataException(TIME_LITERAL.getName() + " " + DataException.quote(text) + " "
-                    + (stamp == Stamps.NULL
-                            ? "is empty: the FlowFile lacks an attribute that it names"
-                            : format.parser().expectation(text))
-                    + ".");
-        }
-        return stamp;
+        return settings.input().effectiveTime() != null
+                ? Stamps.NULL
+                : TimeProperties.literal(context, TIME_LITERAL, settings.times().format(), attributes);
     }
 
     static double fraction(String text) {

@@ -43,13 +43,16 @@ final class FileSource implements HistorySource {
     @Override
     public Visit visit() throws IOException, InterruptedException {
         Map<String, Object> attributes = attributes();
+        boolean replaced = false;
         for (int waits = 0; !attributes.equals(cached); waits++) {
             if (waits == MOST_WAITS) {
                 throw new DataException("It keeps changing. Write it under another name, and then rename it.");
             }
-            Thread.sleep(timeToSettle(attributes));
+            Thread.sleep(timeToSettle(attributes, replaced));
             Map<String, Object> before = attributes;
             attributes = attributes();
+            // A rename in the same tick as the last write looks like a write, but it does show as another file.
+            replaced = !Objects.equals(attributes.get("fileKey"), before.get("fileKey"));
             if (attributes.equals(before)) {
                 break;
             }
@@ -57,12 +60,12 @@ final class FileSource implements HistorySource {
         return new FileVisit(attributes);
     }
 
-    private static Duration timeToSettle(Map<String, Object> attributes) {
+    private static Duration timeToSettle(Map<String, Object> attributes, boolean replaced) {
         Instant written = ((FileTime) Objects.requireNonNull(attributes.get("lastModifiedTime"))).toInstant();
         Instant changed = attributes.get("ctime") instanceof FileTime time ? time.toInstant() : written;
         // If the last change was no write, it was a rename or the like, and the writer has finished.
         boolean finished = !changed.equals(written) && changed.get(ChronoField.NANO_OF_SECOND) != 0;
-        Duration stillness = finished ? TICK : WRITERS_PAUSE;
+        Duration stillness = (finished || replaced) ? TICK : WRITERS_PAUSE;
         Duration age = Duration.between(changed, Instant.now());
         // A time in the future comes from another machine's clock, and says nothing of the age.
         return age.isNegative() ? stillness : stillness.minus(age);

@@ -15,6 +15,7 @@ final class Freshness {
     private boolean checkWanted = true;
     private long wantedFor = System.nanoTime();
     private @Nullable String failure;
+    private long failedAt;
     private boolean closed;
 
     /** A snapshot that was current at or after the moment, or null if there is none within the patience. */
@@ -22,7 +23,7 @@ final class Freshness {
             throws HistoryUnavailableException, InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         while (current == null || currentAt - moment < 0) {
-            if (failure != null) {
+            if (failure != null && failedAt - moment >= 0) {
                 throw new HistoryUnavailableException(failure);
             }
             if (!checkWanted || moment - wantedFor > 0) {
@@ -42,6 +43,14 @@ final class Freshness {
     synchronized void awaitDemand() throws InterruptedException {
         while (!checkWanted && failure == null) {
             wait();
+        }
+    }
+
+    /** Waits out a backoff, unless a FlowFile comes that is newer than the failure. */
+    synchronized void awaitRetry(Duration backoff) throws InterruptedException {
+        long deadline = System.nanoTime() + backoff.toNanos();
+        while (!checkWanted && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
     }
 
@@ -79,8 +88,11 @@ final class Freshness {
         notifyAll();
     }
 
-    synchronized void fail(String message) {
+    /** Notes that the attempt that began at the moment has failed. */
+    synchronized void fail(String message, long moment) {
         failure = message;
+        failedAt = moment;
+        checkWanted &= wantedFor - moment > 0;
         notifyAll();
     }
 

@@ -1,8 +1,11 @@
 package io.scd2asof.service;
 
 import io.scd2asof.history.VersionEnd;
+import io.scd2asof.time.Stamps;
 import io.scd2asof.time.TimeFormat;
+import io.scd2asof.value.DataException;
 import java.time.ZoneId;
+import java.util.Map;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
@@ -92,6 +95,23 @@ public final class TimeProperties {
 
     public static TimeFormat timeFormat(PropertyContext context, PropertyDescriptor property) {
         return TimeFormat.of(context.getProperty(property).getValue());
+    }
+
+    /** The stamp that a literal time's property gives for a FlowFile. */
+    public static long literal(
+            PropertyContext context, PropertyDescriptor property, TimeFormat format, Map<String, String> attributes) {
+        String text = context.getProperty(property)
+                .evaluateAttributeExpressions(attributes)
+                .getValue();
+        long stamp = format.parseLiteral(text);
+        if (!Stamps.isTime(stamp)) {
+            throw new DataException(property.getName() + " " + DataException.quote(text) + " "
+                    + (stamp == Stamps.NULL
+                            ? "is empty: the FlowFile lacks an attribute that it names"
+                            : format.parser().expectation(text))
+                    + ".");
+        }
+        return stamp;
     }
 
     public static VersionEnd versionEnd(PropertyContext context) {

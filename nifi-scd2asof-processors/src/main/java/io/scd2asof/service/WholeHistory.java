@@ -82,13 +82,14 @@ final class WholeHistory implements Snapshots {
                 } catch (Throwable e) {
                     // Whatever it is, this thread must live, or FlowFiles would wait for ever with no bulletin.
                     String failure = "Cannot read " + source.description() + ". " + Failures.describe(e);
-                    freshness.fail(failure);
+                    freshness.fail(failure, began);
                     if (!closed && !failure.equals(toldOfFailure)) {
                         log.error("{} It will be read again until it succeeds.", failure);
                         toldOfFailure = failure;
                     }
                     // A read that fails late is as much work as one that succeeds.
-                    Thread.sleep(closed ? Duration.ZERO : retry.plusNanos(System.nanoTime() - began));
+                    Thread.sleep(closed ? Duration.ZERO : FIRST_RETRY.plusNanos(System.nanoTime() - began));
+                    freshness.awaitRetry(closed ? Duration.ZERO : retry.minus(FIRST_RETRY));
                     retry = retry.multipliedBy(2).compareTo(LAST_RETRY) < 0 ? retry.multipliedBy(2) : LAST_RETRY;
                 }
             }
