@@ -6,6 +6,7 @@ import io.scd2asof.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,11 +60,15 @@ public final class Processor extends Component {
         return this;
     }
 
-    public void start() {
-        if (!describe().path("state").asText().equals("RUNNING")) {
-            connectOutputs().requireValid();
-            setRunStatus("RUNNING");
+    /** Starts it unless it is running, and returns the moment at which NiFi was told to. */
+    public Instant start() {
+        if (describe().path("state").asText().equals("RUNNING")) {
+            return Instant.now();
         }
+        connectOutputs().requireValid();
+        Instant told = Instant.now();
+        setRunStatus("RUNNING");
+        return told;
     }
 
     public void stop() {

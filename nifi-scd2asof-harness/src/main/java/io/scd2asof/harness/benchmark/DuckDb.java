@@ -1,5 +1,6 @@
 package io.scd2asof.harness.benchmark;
 
+import io.scd2asof.testkit.Await;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -30,13 +31,17 @@ final class DuckDb implements AutoCloseable {
                 """.formatted(literal(workload.history())));
     }
 
-    /** Rows per second, file to file with the history loaded, by the faster of its two ways to write the join. */
+    /** Rows per second, file to file with the history loaded, by the fastest of three plans. */
     double join(FileFormat format) throws Exception {
         loadHistory();
         String range =
                 "LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from AND f.txn_date < h.valid_to";
         String asOf = "ASOF LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from";
-        return workload.factCount() / Math.min(time(format, range), time(format, asOf));
+        double plain = time(format, range);
+        // It takes a file with declared columns for a few dozen rows, and so hashes the facts, or joins ASOF in a
+        // nested loop.
+        run("SET disabled_optimizers = 'build_side_probe_side'; SET asof_loop_join_threshold = 0");
+        return workload.factCount() / Math.min(plain, Math.min(time(format, range), time(format, asOf)));
     }
 
     @Override
@@ -63,6 +68,7 @@ final class DuckDb implements AutoCloseable {
 
     private double run(String sql) throws Exception {
         try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout((int) Await.PATIENCE.toSeconds());
             return Timing.of(() -> statement.execute(sql));
         }
     }

@@ -43,8 +43,7 @@ record Timing(double task, double wall) {
         Queue success = processor.output("success");
         Queue failure = processor.output("failure");
         Duration before = processor.taskTime();
-        processor.start();
-        Instant start = Instant.now();
+        Instant start = processor.start();
         // Asking takes a core's attention. It can be rare where the FlowFiles themselves tell when the last arrived.
         boolean listed = flowFiles <= LISTED;
         for (int asked = 1; success.size() < flowFiles; asked++) {
