@@ -27,6 +27,7 @@ public final class Lookup {
     private final int[] scratch = new int[Rows.BATCH];
     private final int[] firsts = new int[Rows.BATCH];
     private final int[] counts = new int[Rows.BATCH];
+    private final int[] started = new int[Rows.BATCH];
     private final int[] found = new int[Rows.BATCH];
     private final long[] moments = new long[Rows.BATCH];
     private final byte[] reasons = new byte[Rows.BATCH];
@@ -57,11 +58,11 @@ public final class Lookup {
             firsts[row] = key == BytesPool.ABSENT ? 0 : versions.first(key);
             counts[row] = key == BytesPool.ABSENT ? 0 : versions.first(key + 1) - firsts[row];
         }
-        versions.prefetch(firsts, counts, rows);
+
         for (int row = 0; row < rows; row++) {
             moments[row] = Stamps.isTime(times[row]) ? moment(times[row]) : 0;
-            found[row] = versions.latestStart(firsts[row], counts[row], moments[row]);
         }
+        versions.findLatestStarts(firsts, counts, moments, rows, started, scratch);
         for (int row = 0; row < rows; row++) {
             Reason reason = encoded.isNull(row) || !Stamps.isTime(times[row])
                     ? unusable(encoded.isNull(row), encoded.isNull(row) && keys.isBad(row), times[row])
@@ -99,7 +100,7 @@ public final class Lookup {
     /** For an ambiguous row: two of the versions that it falls in, and a column in which they differ. */
     public String ambiguity(int row) {
         Versions versions = history.versions();
-        int version = versions.inEffect(versions.latestStart(firsts[row], counts[row], moments[row]), moments[row]);
+        int version = versions.inEffect(started[row], moments[row]);
         int other = differingRival(versions, version, row);
         Column column = differingColumn(version, other);
         return "falls in the versions " + history.span(other) + " and " + history.span(version) + ", which differ in "
@@ -126,14 +127,14 @@ public final class Lookup {
         if (counts[row] == 0) {
             return Reason.UNKNOWN_KEY;
         }
-        int started = found[row];
+        int latest = started[row];
         long moment = moments[row];
-        if (versions.start(started) > moment) {
+        if (versions.start(latest) > moment) {
             return Reason.BEFORE_FIRST_VERSION;
         }
-        int version = versions.inEffect(started, moment);
+        int version = versions.inEffect(latest, moment);
         if (version == NO_VERSION) {
-            return started == firsts[row] + counts[row] - 1 ? Reason.AFTER_LAST_VERSION : Reason.IN_GAP;
+            return latest == firsts[row] + counts[row] - 1 ? Reason.AFTER_LAST_VERSION : Reason.IN_GAP;
         }
         if (moment + stepBack(stamp) - versions.start(version) > rule.maximumAge()) {
             return Reason.TOO_OLD;

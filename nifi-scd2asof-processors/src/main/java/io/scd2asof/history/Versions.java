@@ -52,23 +52,29 @@ final class Versions {
         return overlapping != null;
     }
 
-    void prefetch(int[] firsts, int[] counts, int rows) {
+    /**
+     * For each row, finds the last of its versions that starts at or before its time, or else the first. All the rows'
+     * binary searches take each step together, with no branch, so that their cache misses overlap.
+     *
+     * @param left room for a number a row
+     */
+    void findLatestStarts(int[] firsts, int[] counts, long[] times, int rows, int[] found, int[] left) {
+        int most = 0;
         long sum = 0;
         for (int row = 0; row < rows; row++) {
+            most = Math.max(most, counts[row]);
             sum += start(firsts[row]) + bounds[Math.max(0, 2 * (firsts[row] + counts[row]) - 1)];
         }
         Prefetch.keep(sum);
-    }
-
-    /** The last of these versions, one or more, that starts at or before the time, or else the first. */
-    int latestStart(int first, int count, long time) {
-        while (count > 1) {
-            int half = count >>> 1;
-            // No branch depends on the loaded start, so the next row's search begins before this one's loads return.
-            first += half & (int) ((start(first + half) - time - 1) >> 63);
-            count -= half;
+        System.arraycopy(firsts, 0, found, 0, rows);
+        System.arraycopy(counts, 0, left, 0, rows);
+        for (; most > 1; most -= most >>> 1) {
+            for (int row = 0; row < rows; row++) {
+                int half = left[row] >>> 1;
+                found[row] += half & (int) ((start(found[row] + half) - times[row] - 1) >> 63);
+                left[row] -= half;
+            }
         }
-        return first;
     }
 
     /** The last version, from one that has started back to the key's first, that has not ended at the time. */

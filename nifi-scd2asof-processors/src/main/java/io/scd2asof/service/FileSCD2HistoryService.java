@@ -55,7 +55,7 @@ public final class FileSCD2HistoryService extends AbstractHistoryService {
     @Override
     Snapshots configure(ConfigurationContext context, ComponentLog log) {
         HistorySpec spec = HistoryProperties.spec(context, HistorySpec.Overlaps.LATEST_START_THEN_LAST_ROW);
-        Path path = Path.of(context.getProperty(FILE).getValue().strip());
+        Path path = Path.of(context.getProperty(FILE).getValue().strip()).toAbsolutePath();
         CacheLimits limits = HistoryProperties.limits(
                 context, "List fewer Cached Columns, or put the history in a database and use Keys On Demand.");
         return new WholeHistory(new FileSource(path, FORMAT.format(context, log), spec.selection()), spec, limits, log);

@@ -74,7 +74,7 @@ final class FileSource implements HistorySource {
     private Map<String, Object> attributes() throws IOException {
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw new DataException(
-                    "History File " + path.toAbsolutePath() + " is not a file that NiFi can read on this node.");
+                    "On this node it is missing, or not a file that NiFi may read. Check History File.");
         }
         // Opening it makes an NFS client ask the server, and not trust the attributes that it has cached.
         FileChannel.open(path).close();
