@@ -265,19 +265,20 @@ class PutTablesTest {
 
     @Test
     void loadsOfManyKeysScanAndAgree() {
-        rig.create(TIERS + ", n INT")
+        rig.create("sk $identity, " + TIERS + ", n INT")
                 .sql("CREATE INDEX $t_key ON $t (id, valid_from)")
                 .set("Version Number Column", "n");
         assertThat(rig.load(many("2026-01-01", 0))).isEqualTo("new=2500");
-        assertThat(rig.load(many("2026-02-01", 1))).isEqualTo("changed=250 unchanged=2250");
+        assertThat(rig.load(many("2026-02-01", 1))).isEqualTo("changed=1250 unchanged=1250");
         assertThat(rig.refuse("id,tier,at", "k2499,late,2026-01-15")).contains("Late Change Strategy");
-        assertThat(rig.query("SELECT COUNT(*), MAX(n) FROM $t")).containsExactly("2750 2");
+        assertThat(rig.query("SELECT COUNT(*), n, valid_to FROM $t GROUP BY n, valid_to ORDER BY n, valid_to"))
+                .containsExactly("1250 1 2026-02-01", "1250 1 9999-12-31", "1250 2 9999-12-31");
     }
 
     private static String[] many(String date, int round) {
         return Stream.concat(
                         Stream.of("id,tier,at"),
-                        IntStream.range(0, 2500).mapToObj(i -> "k" + i + "," + (i % 10 == 0 ? round : 0) + "," + date))
+                        IntStream.range(0, 2500).mapToObj(i -> "k" + i + "," + (i % 2 == 0 ? round : 0) + "," + date))
                 .toArray(String[]::new);
     }
 }

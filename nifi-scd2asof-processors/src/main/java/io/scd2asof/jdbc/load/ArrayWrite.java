@@ -33,7 +33,7 @@ final class ArrayWrite {
         // An insert needs one array to give it its rows, and its first column is part of the key.
         int first = write.matched.isEmpty() ? 0 : write.written.size();
         varying = IntStream.range(0, write.columns.size())
-                .filter(column -> column == first || !isShared(write.cells.get(column)))
+                .filter(column -> column == first || !write.isShared(column, from, to))
                 .boxed()
                 .toList();
     }
@@ -68,7 +68,7 @@ final class ArrayWrite {
         String set = write.updateSet(this::value);
         int first = write.written.size();
         TargetColumn matched = write.columns.get(first);
-        if (varying.size() > 1 || !matched.sql().type().isNumber()) {
+        if (!write.isOneUpdate(from, to)) {
             return set + arrays() + write.where(column -> write.equation(column, this::value));
         }
         // With no join the rows are found by index and visited in the table's order, three times as fast.
@@ -106,9 +106,5 @@ final class ArrayWrite {
         }
         parameters.add(texts);
         return "CAST(? AS text[])";
-    }
-
-    private boolean isShared(Cells cells) {
-        return IntStream.range(from + 1, to).allMatch(row -> StoredForm.identical(cells, from, cells, row));
     }
 }

@@ -11,8 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A {@link BulkWrite} as a JDBC batch, which writes its rows one by one and in order. */
+/** A {@link BulkWrite} as a JDBC batch, which writes its rows one by one and in order, or as updates of listed rows. */
 final class BatchWrite {
+    /** From 1,000 values MariaDB plans a list as a subquery, and some databases refuse it. */
+    private static final int LONGEST_LIST = 900;
+
     private final BulkWrite write;
     private final Layout layout;
     private final boolean mariaDb;
@@ -25,29 +28,54 @@ final class BatchWrite {
         mariaDb = layout.dialect() == Dialect.MARIADB;
     }
 
-    /** Gives whether each row's statement touched one row, as far as the driver tells. */
+    /** Gives whether as many rows were written as were given, as far as the driver tells. */
     boolean run(Connection connection, int from, int to) throws SQLException {
-        // FROM_UNIXTIME goes through the session's wall clock, which in most zones repeats an hour.
-        String prefix = mariaDb && write.columns.stream().anyMatch(column -> column.kind() == Kind.INSTANT)
-                ? "/*M! SET STATEMENT time_zone = '+00:00' FOR */ "
-                : "";
-        try (PreparedStatement statement = connection.prepareStatement(prefix + sql())) {
+        if (write.isOneUpdate(from, to)) {
+            int updated = 0;
+            for (int first = from; first < to; first += LONGEST_LIST) {
+                updated += updateListed(connection, first, Math.min(to, first + LONGEST_LIST));
+            }
+            return updated == to - from;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(prefix() + sql())) {
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
             for (int row = from; row < to; row++) {
                 for (int position = 0; position < bound.size(); position++) {
-                    int column = bound.get(position);
-                    Parameters.bind(
-                            statement,
-                            position + 1,
-                            write.columns.get(column),
-                            layout.dialect(),
-                            write.cells.get(column),
-                            row);
+                    bind(statement, position, row);
                 }
                 statement.addBatch();
             }
             return IntStream.of(statement.executeBatch()).allMatch(n -> n == 1 || n == Statement.SUCCESS_NO_INFO);
         }
+    }
+
+    private int updateListed(Connection connection, int from, int to) throws SQLException {
+        int values = write.written.size();
+        bound.clear();
+        String sql = write.updateSet(this::marker)
+                + keptStart()
+                + write.where(column -> layout.quote(write.columns.get(column)) + " IN ("
+                        + BulkWrite.join(from, to, ", ", row -> marker(column)) + ")");
+        try (PreparedStatement statement = connection.prepareStatement(prefix() + sql)) {
+            statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
+            for (int position = 0; position < bound.size(); position++) {
+                bind(statement, position, from + Math.max(0, position - values));
+            }
+            return statement.executeUpdate();
+        }
+    }
+
+    private void bind(PreparedStatement statement, int position, int row) throws SQLException {
+        int column = bound.get(position);
+        Parameters.bind(
+                statement, position + 1, write.columns.get(column), layout.dialect(), write.cells.get(column), row);
+    }
+
+    /** FROM_UNIXTIME goes through the session's wall clock, which in most zones repeats an hour. */
+    private String prefix() {
+        return mariaDb && write.columns.stream().anyMatch(column -> column.kind() == Kind.INSTANT)
+                ? "/*M! SET STATEMENT time_zone = '+00:00' FOR */ "
+                : "";
     }
 
     private String sql() {

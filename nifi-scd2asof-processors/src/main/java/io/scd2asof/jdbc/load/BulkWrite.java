@@ -30,6 +30,7 @@ final class BulkWrite {
     final List<Cells> cells;
 
     private final boolean ordered;
+
     private int next;
 
     /** With nothing {@code matched} it inserts, and with nothing {@code written} it deletes. */
@@ -75,6 +76,20 @@ final class BulkWrite {
                         + " Key Column to one that does.");
             }
         }
+    }
+
+    /** Whether all these rows have one value in the column. */
+    boolean isShared(int column, int from, int to) {
+        Cells values = cells.get(column);
+        return IntStream.range(from + 1, to).allMatch(row -> StoredForm.identical(values, from, values, row));
+    }
+
+    /** Whether these rows all get the same values and are found by a number, as when a snapshot ends versions. */
+    boolean isOneUpdate(int from, int to) {
+        return !ordered
+                && matched.size() == 1
+                && matched.getFirst().sql().type().isNumber()
+                && IntStream.range(0, written.size()).allMatch(column -> isShared(column, from, to));
     }
 
     /** Up to where the values go. */
