@@ -7,10 +7,8 @@ import io.scd2asof.value.DataException;
 import io.scd2asof.value.Names;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +33,7 @@ final class Tables {
         boolean hasSchemas = metadata.supportsSchemasInTableDefinitions();
         String owner = hasSchemas ? connection.getSchema() : connection.getCatalog();
         if (parts.size() > 1) {
-            List<String> owners = new ArrayList<>();
-            try (ResultSet listing = hasSchemas ? metadata.getSchemas() : metadata.getCatalogs()) {
-                while (listing.next()) {
-                    owners.add(listing.getString(1));
-                }
-            }
+            List<String> owners = Sql.firstColumn(hasSchemas ? metadata.getSchemas() : metadata.getCatalogs());
             int found = Names.find(parts.get(parts.size() - 2), owners);
             if (found == Names.ABSENT) {
                 throw new DataException("There is no schema for the table " + DataException.quote(typed)

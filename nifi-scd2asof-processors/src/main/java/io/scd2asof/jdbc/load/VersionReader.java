@@ -1,6 +1,7 @@
 package io.scd2asof.jdbc.load;
 
 import io.scd2asof.history.Keys;
+import io.scd2asof.jdbc.CopyRows;
 import io.scd2asof.jdbc.KeyedQuery;
 import io.scd2asof.jdbc.ResultRows;
 import io.scd2asof.jdbc.Sql;

@@ -1,10 +1,7 @@
-package io.scd2asof.jdbc.load;
+package io.scd2asof.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.scd2asof.jdbc.Dialect;
-import io.scd2asof.jdbc.SqlColumn;
-import io.scd2asof.jdbc.Table;
 import io.scd2asof.time.Stamps;
 import io.scd2asof.time.TimeFormat;
 import io.scd2asof.time.TimeParser;
@@ -39,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * A scan through PostgreSQL's COPY. A cursor makes server and client take turns and makes an object of every value;
  * here the server streams while this reads, and bytes go straight into cells.
  */
-final class CopyRows implements Rows {
+public final class CopyRows implements Rows {
     /** The kinds whose text in COPY is, or is easily made, what {@link Cells} holds. */
     private static final Set<Kind> READABLE = EnumSet.complementOf(EnumSet.of(Kind.BINARY, Kind.TIME));
 
@@ -74,7 +71,7 @@ final class CopyRows implements Rows {
     }
 
     /** Null where the database, its driver, the pool or a column's type does not allow it. */
-    static @Nullable Rows open(Connection connection, Table table, List<SqlColumn> columns, String condition)
+    public static @Nullable Rows open(Connection connection, Table table, List<SqlColumn> columns, String condition)
             throws SQLException {
         if (table.dialect() != Dialect.POSTGRESQL
                 || !columns.stream()
