@@ -33,6 +33,7 @@ import org.openqa.selenium.interactions.Actions;
  */
 final class Browser implements BeforeAllCallback, AfterAllCallback, TestWatcher {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration SOON = Duration.ofSeconds(5);
 
     /** Warns of a missing library for the browser's own protocol, which these tests do not need. */
     private static final Logger DEVTOOLS = Logger.getLogger("org.openqa.selenium");
@@ -143,6 +144,13 @@ final class Browser implements BeforeAllCallback, AfterAllCallback, TestWatcher 
 
     boolean shows(String selector) {
         return !driver.findElements(by(selector)).isEmpty();
+    }
+
+    /** For what may never come. */
+    boolean showsSoon(String selector) {
+        long start = System.nanoTime();
+        Await.until(selector, () -> shows(selector) || System.nanoTime() - start > SOON.toNanos());
+        return shows(selector);
     }
 
     void await(String selector) {

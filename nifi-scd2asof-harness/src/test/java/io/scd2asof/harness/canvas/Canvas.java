@@ -154,7 +154,7 @@ record Canvas(Browser browser) {
             browser.click("property-verification button");
             press("Verify");
             browser.awaitGone("(//%s)[2]".formatted(DIALOG));
-            assertThat(browser.shows(".verification-results")).as("results").isTrue();
+            assertThat(browser.showsSoon(".verification-results")).as("results").isTrue();
         });
         assertThat(browser.texts(".verification-results").getFirst()).contains(phrases);
     }

@@ -136,7 +136,7 @@ class CanvasIT {
 
     @Test
     void anExampleUploadsThroughTheDialog() throws IOException {
-        Canvas.open(BROWSER, flow).upload(SAMPLES.resolve("flow.json"));
+        Canvas.open(BROWSER, flow).upload(SAMPLES.resolve("enrich-from-file.json"));
 
         String uploaded = NiFi.shared()
                 .rest()

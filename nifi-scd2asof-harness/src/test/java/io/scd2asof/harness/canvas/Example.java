@@ -33,7 +33,7 @@ record Example(Flow flow, Path folder) {
                 Files.copy(file, copy.resolve(ALL.resolve(name).relativize(file)));
             }
         }
-        Flow flow = parent.upload(copy.resolve("flow.json"));
+        Flow flow = parent.upload(copy.resolve(name + ".json"));
         flow.parameters(Map.of("folder", copy));
         return new Example(flow, copy);
     }

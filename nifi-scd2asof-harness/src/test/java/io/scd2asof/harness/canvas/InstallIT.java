@@ -2,6 +2,7 @@ package io.scd2asof.harness.canvas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.scd2asof.harness.NiFi;
 import io.scd2asof.harness.NiFiSettings;
 import io.scd2asof.testkit.Await;
@@ -28,7 +29,9 @@ class InstallIT {
 
     private static List<String> installed(NiFi nifi) {
         return Stream.of("flow/processor-types", "flow/controller-service-types")
-                .flatMap(types -> nifi.rest().get(types).findValuesAsText("type").stream())
+                .flatMap(listing -> nifi.rest().get(listing).valueStream())
+                .flatMap(JsonNode::valueStream)
+                .map(type -> type.path("type").asText())
                 .filter(type -> type.startsWith("io.scd2asof."))
                 .toList();
     }
