@@ -87,7 +87,7 @@ final class PutSettings {
                         list(PutProperties.IGNORED),
                         text(TIME_COLUMN),
                         text(PutProperties.DELETE_MARKER),
-                        list(PutProperties.DELETE_VALUES)),
+                        text(PutProperties.DELETE_MARKER) == null ? List.of() : list(PutProperties.DELETE_VALUES)),
                 new LoadSettings.Bookkeeping(
                         required(TimeProperties.VALID_FROM),
                         hasEnd ? text(TimeProperties.VALID_TO) : null,
