@@ -1,6 +1,7 @@
 package io.scd2asof.format.json;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.scd2asof.format.Lines;
 import io.scd2asof.format.RowReader;
 import io.scd2asof.format.RowWriter;
 import io.scd2asof.format.Transcoding;
@@ -30,6 +31,9 @@ final class JsonReader implements RowReader {
 
     private int size;
     private long rowsBefore;
+    private int linesOfBatch;
+    /** No scalar holds a line end, so this stands for every row of the same layout. */
+    private int linesOfRow;
     /** Where the next row starts or, after the last, where the content ends. */
     private int next;
 
@@ -58,7 +62,8 @@ final class JsonReader implements RowReader {
     public int next() throws IOException {
         if (size > 0) {
             int end = rowEnd(size - 1);
-            window.discard(end);
+            window.discard(end, linesOfBatch);
+            linesOfBatch = 0;
             next -= end;
         }
         rowsBefore += size;
@@ -95,6 +100,8 @@ final class JsonReader implements RowReader {
         bounds[2 * size] = next;
         bounds[2 * size + 1] = layout.end(0);
         byte[] bytes = window.bytes();
+        linesOfRow = known ? linesOfRow : Lines.count(bytes, next, layout.end(0));
+        linesOfBatch += Lines.count(bytes, size == 0 ? 0 : rowEnd(size - 1), next) + linesOfRow;
         try {
             if (!known) {
                 columns.bind(bytes, size);

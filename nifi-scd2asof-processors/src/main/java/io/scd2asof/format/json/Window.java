@@ -36,9 +36,9 @@ final class Window {
         return exhausted;
     }
 
-    /** Drops the bytes before the position, which becomes 0, and reads ahead. */
-    void discard(int position) throws IOException {
-        firstLine = lineAt(position);
+    /** Drops the bytes before the position, which becomes 0, and in which so many lines end. Reads ahead. */
+    void discard(int position, int lines) throws IOException {
+        firstLine += lines;
         limit -= position;
         System.arraycopy(bytes, position, bytes, 0, limit + 1);
         if (limit < CHUNK / 2 && !exhausted) {

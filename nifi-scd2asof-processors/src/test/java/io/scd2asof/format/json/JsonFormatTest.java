@@ -226,6 +226,12 @@ class JsonFormatTest {
     }
 
     @Test
+    void countsLinesAcrossBatches() {
+        String rows = "~[" + "{\r~'id':1~},\r~".repeat(3000) + "{'id':2},~".repeat(3000);
+        assertThat(refusal(() -> read("id", rows + "{'id':1,'id':2}]"))).contains("row 6001 (line 12002)");
+    }
+
+    @Test
     void boundsBatchesInBytes() {
         Pass pass = read("id", ("{'id':1,'x':'" + "x".repeat(200_000) + "'}~").repeat(20));
         assertThat(pass.column()).hasSize(20);
