@@ -58,7 +58,12 @@ public final class ChangeMarkers {
 
     /** The result of a user's Change Query. */
     public static String result(Connection connection, String query) throws SQLException {
-        List<String> values = Sql.values(connection, query.strip().replaceFirst(";$", ""), LONGEST_RESULT + 1);
+        List<String> values;
+        try {
+            values = Sql.values(connection, query.strip().replaceFirst(";$", ""), LONGEST_RESULT + 1);
+        } catch (SQLException e) {
+            throw new SQLException("Change Query failed", e.getSQLState(), e);
+        }
         if (values.size() > LONGEST_RESULT) {
             throw new DataException(
                     "Change Query gives over " + LONGEST_RESULT + " values. Make it sum them up, with MAX or COUNT.");

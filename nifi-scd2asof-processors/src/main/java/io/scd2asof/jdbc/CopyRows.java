@@ -8,7 +8,6 @@ import io.scd2asof.time.TimeParser;
 import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType.Kind;
-import io.scd2asof.value.Names;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A scan through PostgreSQL's COPY. A cursor makes server and client take turns and makes an object of every value;
  * here the server streams while this reads, and bytes go straight into cells.
  */
-public final class CopyRows implements Rows {
+final class CopyRows implements Rows {
     /** The kinds whose text in COPY is, or is easily made, what {@link Cells} holds. */
     private static final Set<Kind> READABLE = EnumSet.complementOf(EnumSet.of(Kind.BINARY, Kind.TIME));
 
@@ -70,16 +69,12 @@ public final class CopyRows implements Rows {
         cells = columns.stream().map(c -> new Cells(c.name(), c.type())).toArray(Cells[]::new);
     }
 
-    /** Null where the database, its driver, the pool or a column's type does not allow it. */
-    public static @Nullable Rows open(Connection connection, Table table, List<SqlColumn> columns, String condition)
-            throws SQLException {
-        if (table.dialect() != Dialect.POSTGRESQL
-                || !columns.stream()
-                        .allMatch(column -> READABLE.contains(column.type().kind()))) {
+    /** Null where the driver, the pool or a column's type does not allow it. */
+    static @Nullable Rows open(Connection connection, String query, List<SqlColumn> columns) throws SQLException {
+        if (!columns.stream().allMatch(column -> READABLE.contains(column.type().kind()))) {
             return null;
         }
-        String copy = "COPY (SELECT " + table.selectList(columns) + " FROM "
-                + table.name().sql() + " WHERE " + condition + ") TO STDOUT";
+        String copy = "COPY (" + query + ") TO STDOUT";
         try {
             ClassLoader driver = driverLoader(connection);
             Class<?> api = Class.forName("org.postgresql.PGConnection", false, driver);
@@ -157,6 +152,9 @@ public final class CopyRows implements Rows {
                 byte[] truth = buffer[from] == 't' || buffer[from] == '1' ? TRUE : FALSE;
                 column.add(truth, 0, truth.length);
             }
+            // In Java's spelling, as every other way of reading gives them.
+            case FLOAT -> column.add(Float.toString(Float.parseFloat(new String(buffer, from, to - from, UTF_8))));
+            case DOUBLE -> column.add(Double.toString(Double.parseDouble(new String(buffer, from, to - from, UTF_8))));
             default -> column.add(buffer, from, to);
         }
     }
@@ -207,12 +205,6 @@ public final class CopyRows implements Rows {
             case TIMESTAMP -> Stamps.of(LocalDateTime.from(time));
             default -> Stamps.of(Instant.from(time));
         };
-    }
-
-    @Override
-    public Cells column(String selectedName) {
-        return cells[
-                Names.require(selectedName, columns().stream().map(Cells::name).toList(), "the query")];
     }
 
     @Override

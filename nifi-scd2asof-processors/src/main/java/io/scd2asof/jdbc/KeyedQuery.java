@@ -4,7 +4,6 @@ import io.scd2asof.history.Keys;
 import io.scd2asof.time.TimeFormat;
 import io.scd2asof.value.BytesPool;
 import io.scd2asof.value.Cells;
-import io.scd2asof.value.Names;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
@@ -58,6 +57,14 @@ public final class KeyedQuery {
             sql = known;
         }
         return known;
+    }
+
+    private static int number(Cells digits, int row) {
+        int number = 0;
+        for (int at = digits.start(row); at < digits.end(row); at++) {
+            number = number * 10 + digits.array()[at] - '0';
+        }
+        return number;
     }
 
     private final class Matching implements Rows {
@@ -136,9 +143,7 @@ public final class KeyedQuery {
                 int id = found.isNull(row)
                         ? BytesPool.ABSENT
                         : keys.find(found.array(), found.start(row), found.end(row));
-                if (id >= firstKey
-                        && id < endKey
-                        && (probeIds.isNull(row) || id == Integer.parseInt(probeIds.presentText(row)))) {
+                if (id >= firstKey && id < endKey && (probeIds.isNull(row) || id == number(probeIds, row))) {
                     for (int column = 0; column < columns.size(); column++) {
                         columns.get(column).addFrom(source.get(column), row);
                     }
@@ -146,12 +151,6 @@ public final class KeyedQuery {
                 }
             }
             return kept;
-        }
-
-        @Override
-        public Cells column(String selectedName) {
-            return columns.get(Names.require(
-                    selectedName, columns.stream().map(Cells::name).toList(), "the query"));
         }
 
         @Override

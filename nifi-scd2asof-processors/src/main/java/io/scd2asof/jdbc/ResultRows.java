@@ -1,7 +1,6 @@
 package io.scd2asof.jdbc;
 
 import io.scd2asof.value.Cells;
-import io.scd2asof.value.Names;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
@@ -40,8 +39,7 @@ public final class ResultRows implements Rows {
         this.readers = columns.stream().map(c -> c.reader(dialect)).toArray(SqlColumn.Reader[]::new);
     }
 
-    /** Streams the rows that meet a {@link Table#condition}. The connection must be in a {@link Transaction}. */
-    public static ResultRows scan(Connection connection, Table table, List<SqlColumn> columns, String condition)
+    static ResultRows stream(Connection connection, String query, Dialect dialect, List<SqlColumn> columns)
             throws SQLException {
         Statement statement = connection.createStatement();
         try {
@@ -49,9 +47,7 @@ public final class ResultRows implements Rows {
             boolean mysql = connection.getMetaData().getDriverName().startsWith("MySQL");
             statement.setFetchSize(mysql ? Integer.MIN_VALUE : FIRST_FETCH);
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            String query = "SELECT " + table.selectList(columns) + " FROM "
-                    + table.name().sql() + " WHERE " + condition;
-            return new ResultRows(statement, statement.executeQuery(query), table.dialect(), columns);
+            return new ResultRows(statement, statement.executeQuery(query), dialect, columns);
         } catch (SQLException | RuntimeException e) {
             try (statement) {
                 throw e;
@@ -91,12 +87,6 @@ public final class ResultRows implements Rows {
         }
         size++;
         return bytes;
-    }
-
-    @Override
-    public Cells column(String selectedName) {
-        return cells[
-                Names.require(selectedName, columns().stream().map(Cells::name).toList(), "the query")];
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.scd2asof.jdbc;
 
 import io.scd2asof.value.DataException;
 import io.scd2asof.value.Names;
+import io.scd2asof.value.Rows;
 import io.scd2asof.value.Selection;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -79,6 +80,13 @@ public record Table(TableName name, Dialect dialect, List<SqlColumn> columns) {
         return columns.stream()
                 .filter(column -> selection.rest() || named.contains(column))
                 .toList();
+    }
+
+    /** Streams the rows that meet a {@link #condition}. The connection must be in a {@link Transaction}. */
+    public Rows scan(Connection connection, List<SqlColumn> selected, String condition) throws SQLException {
+        String query = "SELECT " + selectList(selected) + " FROM " + name.sql() + " WHERE " + condition;
+        Rows copied = dialect == Dialect.POSTGRESQL ? CopyRows.open(connection, query, selected) : null;
+        return copied != null ? copied : ResultRows.stream(connection, query, dialect, selected);
     }
 
     public String quote(SqlColumn column) {

@@ -12,6 +12,7 @@ import io.scd2asof.time.TimeParser;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.DataException;
+import io.scd2asof.value.Names;
 import io.scd2asof.value.Rows;
 import io.scd2asof.value.Selection;
 import io.scd2asof.value.Values;
@@ -59,6 +60,15 @@ final class AsOfJoin {
             ColumnType type = history.column(column.source()).type();
             carried.add(new Cells(column.name(), type));
             fallbacks.add(fallback(column, type, history));
+        }
+        // These are the facts' columns that are known before any fact is, so Verify can tell of them.
+        List<String> needed = selection().names().stream()
+                .map(name -> Names.loose(Names.path(name).getFirst()))
+                .toList();
+        for (Cells column : added()) {
+            if (needed.contains(Names.loose(column.name()))) {
+                throw RowWriter.collision(column.name());
+            }
         }
     }
 

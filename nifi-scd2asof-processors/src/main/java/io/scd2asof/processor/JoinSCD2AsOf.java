@@ -45,8 +45,10 @@ import org.jspecify.annotations.Nullable;
     "slowly changing dimension",
     "as-of",
     "asof",
+    "as of",
     "temporal",
     "point in time",
+    "point-in-time",
     "join",
     "enrich",
     "lookup"

@@ -15,7 +15,19 @@ import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
 
-@Tags({"scd", "scd2", "slowly changing dimension", "as-of", "temporal", "point in time", "history", "cache", "file"})
+@Tags({
+    "scd",
+    "scd2",
+    "slowly changing dimension",
+    "as-of",
+    "as of",
+    "temporal",
+    "point in time",
+    "point-in-time",
+    "history",
+    "cache",
+    "file"
+})
 @CapabilityDescription(
         "Holds a history file in memory for JoinSCD2AsOf: one row for each version of a key, with the"
                 + " times between which it was valid. The file is read again when it changes. Verify lists its columns and audits its rows.")

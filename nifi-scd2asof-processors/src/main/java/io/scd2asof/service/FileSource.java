@@ -43,16 +43,16 @@ final class FileSource implements HistorySource {
     @Override
     public Visit visit() throws IOException, InterruptedException {
         Map<String, Object> attributes = attributes();
-        boolean replaced = false;
+        int replacements = 0;
         for (int waits = 0; !attributes.equals(cached); waits++) {
             if (waits == MOST_WAITS) {
                 throw new DataException("It keeps changing. Write it under another name, and then rename it.");
             }
-            Thread.sleep(timeToSettle(attributes, replaced));
+            Thread.sleep(timeToSettle(attributes, replacements > 1));
             Map<String, Object> before = attributes;
             attributes = attributes();
-            // A rename in the same tick as the last write looks like a write, but it does show as another file.
-            replaced = !Objects.equals(attributes.get("fileKey"), before.get("fileKey"));
+            // A rename in the same tick as the last write looks like a write, but renames in a row show as other files.
+            replacements = Objects.equals(attributes.get("fileKey"), before.get("fileKey")) ? 0 : replacements + 1;
             if (attributes.equals(before)) {
                 break;
             }

@@ -54,7 +54,7 @@ public final class Inspection {
         steps.add(step(
                 "Read the history",
                 true,
-                "%d versions of %d keys, which take %s of memory. Its times are %s. A check for changes took %d ms."
+                "Versions: %,d. Keys: %,d. They take %s of memory. Its times are %s. A check for changes took %d ms."
                         .formatted(
                                 history.versionCount(),
                                 history.keyCount(),

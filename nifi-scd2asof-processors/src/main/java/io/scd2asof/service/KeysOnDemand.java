@@ -81,7 +81,7 @@ final class KeysOnDemand implements Snapshots {
     }
 
     private HistoryUnavailableException unavailable(Exception cause) {
-        return new HistoryUnavailableException("Cannot read " + table.description() + ". " + Failures.describe(cause));
+        return new HistoryUnavailableException(table.description(), spec, cause);
     }
 
     @Override

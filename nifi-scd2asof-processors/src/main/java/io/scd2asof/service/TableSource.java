@@ -1,7 +1,6 @@
 package io.scd2asof.service;
 
 import io.scd2asof.jdbc.ChangeMarkers;
-import io.scd2asof.jdbc.ResultRows;
 import io.scd2asof.jdbc.Table;
 import io.scd2asof.jdbc.Transaction;
 import io.scd2asof.value.Rows;
@@ -110,7 +109,7 @@ final class TableSource implements HistorySource {
 
         @Override
         public Rows open() throws SQLException {
-            return ResultRows.scan(connection, table(), table().select(selection), spec.condition());
+            return table().scan(connection, table().select(selection), spec.condition());
         }
 
         @Override

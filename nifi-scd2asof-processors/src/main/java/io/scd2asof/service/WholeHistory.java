@@ -81,7 +81,7 @@ final class WholeHistory implements Snapshots {
                     toldOfFailure = "";
                 } catch (Throwable e) {
                     // Whatever it is, this thread must live, or FlowFiles would wait for ever with no bulletin.
-                    String failure = "Cannot read " + source.description() + ". " + Failures.describe(e);
+                    String failure = HistoryUnavailableException.explain(source.description(), spec, e);
                     freshness.fail(failure, began);
                     if (!closed && !failure.equals(toldOfFailure)) {
                         log.error("{} It will be read again until it succeeds.", failure);
@@ -197,7 +197,7 @@ final class WholeHistory implements Snapshots {
                 return Inspection.ofWhole(cached.history(), check);
             }
         } catch (IOException | SQLException | InterruptedException | RuntimeException e) {
-            throw HistoryUnavailableException.because(e);
+            throw new HistoryUnavailableException(source.description(), spec, e);
         }
     }
 

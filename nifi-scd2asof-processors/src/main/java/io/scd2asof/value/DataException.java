@@ -7,12 +7,28 @@ public final class DataException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int LONGEST_QUOTE = 80;
 
+    private final @Nullable String missingColumn;
+
     public DataException(String message) {
-        super(message);
+        this(message, null, null);
     }
 
     public DataException(String message, Throwable cause) {
+        this(message, cause, null);
+    }
+
+    private DataException(String message, @Nullable Throwable cause, @Nullable String missingColumn) {
         super(message, cause);
+        this.missingColumn = missingColumn;
+    }
+
+    public static DataException ofMissingColumn(String name, String message) {
+        return new DataException(message, null, name);
+    }
+
+    /** The typed name that fitted no column, if that is the fault, so that a caller can say which property has it. */
+    public @Nullable String missingColumn() {
+        return missingColumn;
     }
 
     /** A user's text as messages show it: quoted, short and on one line. */

@@ -66,8 +66,10 @@ public final class Names {
     }
 
     public static DataException missing(String name, Collection<String> present, String owner) {
-        return new DataException("There is no column " + DataException.quote(name) + " in " + owner
-                + ". Its columns are " + list(present) + ".");
+        return DataException.ofMissingColumn(
+                name,
+                "There is no column " + DataException.quote(name) + " in " + owner + ". Its columns are "
+                        + list(present) + ".");
     }
 
     public static String list(Collection<String> names) {

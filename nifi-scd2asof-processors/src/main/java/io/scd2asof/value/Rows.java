@@ -16,7 +16,11 @@ public interface Rows extends Closeable {
     int next() throws IOException;
 
     /** The cells of a column that the {@link Selection} named. Two names for one column give the same object. */
-    Cells column(String selectedName);
+    default Cells column(String selectedName) {
+        List<Cells> columns = columns();
+        return columns.get(
+                Names.require(selectedName, columns.stream().map(Cells::name).toList(), "the rows"));
+    }
 
     /**
      * The selected columns, each once. Where {@link Selection#rest} is set and the format has no header, a later batch

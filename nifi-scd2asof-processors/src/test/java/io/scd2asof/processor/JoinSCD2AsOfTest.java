@@ -212,6 +212,9 @@ class JoinSCD2AsOfTest {
         assertThat(flow.join("Carry Columns", "area").verifyJoin())
                 .anyMatch(step -> step.getOutcome() == Outcome.FAILED
                         && step.getExplanation().contains("'area'"));
+        assertThat(flow.join("Carry Columns", "customer_id").verifyJoin())
+                .anyMatch(step -> step.getOutcome() == Outcome.FAILED
+                        && step.getExplanation().contains("Carry Prefix"));
         assertThat(flow.reads()).isEqualTo(1);
     }
 

@@ -105,7 +105,7 @@ class FileHistoryTest {
         flow.history("Current Flag Column", "flag");
         assertThat(steps())
                 .satisfiesExactly(
-                        step -> assertThat(step).contains("SUCCESSFUL", "4 versions of 5 keys", "bytes of memory"),
+                        step -> assertThat(step).contains("SUCCESSFUL", "Versions: 4. Keys: 5.", "bytes of memory"),
                         step -> assertThat(step).contains("id (text), region (text)"),
                         step -> assertThat(step)
                                 .contains(
@@ -158,7 +158,10 @@ class FileHistoryTest {
         flow.history("Version End", "Inclusive Day");
         assertThat(steps().getLast()).contains("SUCCESSFUL", "No overlaps");
         flow.history("Valid To Column", "until");
-        assertThat(steps()).singleElement().asString().contains("FAILED", "'until'", "'valid_to'");
+        assertThat(steps())
+                .singleElement()
+                .asString()
+                .contains("FAILED", "'until'", "'valid_to'", "Set Valid To Column");
     }
 
     private List<String> steps() {

@@ -123,7 +123,9 @@ record CsvHeader(List<String> names, byte separator, int bomLength, int start, i
         String how = separators.length() == 1
                 ? "CSV Separator " + DataException.quote(separators)
                 : "a comma, semicolon, tab or bar (set CSV Separator for another)";
-        return new DataException(Names.missing(absent, closest, "the CSV").getMessage()
-                + " The header must be among the top " + LINES_SEARCHED + " lines, separated by " + how + ".");
+        return DataException.ofMissingColumn(
+                absent,
+                Names.missing(absent, closest, "the CSV").getMessage() + " The header must be among the top "
+                        + LINES_SEARCHED + " lines, separated by " + how + ".");
     }
 }

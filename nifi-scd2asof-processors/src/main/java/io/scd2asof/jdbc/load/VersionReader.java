@@ -1,9 +1,7 @@
 package io.scd2asof.jdbc.load;
 
 import io.scd2asof.history.Keys;
-import io.scd2asof.jdbc.CopyRows;
 import io.scd2asof.jdbc.KeyedQuery;
-import io.scd2asof.jdbc.ResultRows;
 import io.scd2asof.jdbc.Sql;
 import io.scd2asof.jdbc.SqlColumn;
 import io.scd2asof.value.BytesPool;
@@ -111,8 +109,7 @@ final class VersionReader {
                 return query.fetch(connection, keys);
             }
         }
-        Rows copied = CopyRows.open(connection, layout.table, columns, condition);
-        return copied != null ? copied : ResultRows.scan(connection, layout.table, columns, condition);
+        return layout.table.scan(connection, columns, condition);
     }
 
     static KeyedQuery keyedQuery(Layout layout, List<SqlColumn> columns, String condition) {
