@@ -31,8 +31,11 @@ public final class Lines {
         return text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
     }
 
-    /** Fails, naming the line, unless the range is valid UTF-8. It starts on {@code firstLine}. */
+    /** Fails, naming the line, unless the range is valid UTF-8. It starts on {@code firstLine}, and has a word to spare after it. */
     public static void requireUtf8(byte[] text, int from, int to, long firstLine) {
+        if (Bytes.isAscii(text, from, to)) {
+            return;
+        }
         CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
         ByteBuffer bytes = ByteBuffer.wrap(text, from, to - from);
         CharBuffer discarded = CharBuffer.allocate(Math.min(to - from, 2048));

@@ -17,12 +17,18 @@ final class ColumnBuilder {
     private final Cells source;
     private final Dictionary values;
     private final Cells rendered;
+    private final boolean whole;
     private int[] codes;
     private int rows;
     private int present;
 
-    /** The column is null in the rows that were read before it appeared. */
-    ColumnBuilder(Cells source, int rowsBefore) {
+    /**
+     * The column is null in the rows that were read before it appeared.
+     *
+     * @param whole false for a part of a history, which lives too briefly for sharing values to pay
+     */
+    ColumnBuilder(Cells source, int rowsBefore, boolean whole) {
+        this.whole = whole;
         this.source = source;
         this.values = Dictionary.empty(source.type().isStamp());
         this.rendered = new Cells(source.name(), source.type());
@@ -54,7 +60,7 @@ final class ColumnBuilder {
         Cells cells = source.hasStamps() && !values.holdsStamps() ? asText(count) : source;
         BytesPool pool = values.pool();
         int known = pool.size();
-        if (known < DISTINCT_ENOUGH || present - known > known / 1000) {
+        if (whole && (known < DISTINCT_ENOUGH || present - known > known / 1000)) {
             pool.internAll(cells, count, codes, rows);
         } else {
             for (int row = 0; row < count; row++) {
@@ -97,10 +103,10 @@ final class ColumnBuilder {
         values.pool().trim();
     }
 
-    Column build(int[] rowOfVersion, boolean sizeDecimals) {
+    Column build(int[] rowOfVersion) {
         ColumnType type = source.type();
         boolean unsized = type.kind() == ColumnType.Kind.DECIMAL && type.precision() == 0;
-        type = unsized && sizeDecimals ? measuredDecimal() : type;
+        type = unsized && whole ? measuredDecimal() : type;
         BytesPool pool = values.pool();
         int longest = 0;
         for (int code = 0; code < pool.size(); code++) {
@@ -108,7 +114,7 @@ final class ColumnBuilder {
         }
         long inlineSize = (longest + 1L) * rowOfVersion.length;
         long codedSize = (long) CodedColumn.width(values) * rowOfVersion.length + pool.sizeInBytes();
-        return longest <= InlineColumn.LONGEST_VALUE && inlineSize < Math.min(codedSize, Integer.MAX_VALUE / 2)
+        return whole && longest <= InlineColumn.LONGEST_VALUE && inlineSize < Math.min(codedSize, Integer.MAX_VALUE / 2)
                 ? new InlineColumn(source.name(), type, pool, longest, codes, rowOfVersion)
                 : new CodedColumn(source.name(), type, values, longest, codes, rowOfVersion);
     }

@@ -29,14 +29,14 @@ public final class History {
     private final boolean instants;
     private final int rowCount;
 
-    private History(HistorySpec spec, HistoryRows rows, boolean whole) {
+    private History(HistorySpec spec, HistoryRows rows) {
         this.spec = spec;
         this.audit = new Audit(spec);
         VersionsBuilder builder = new VersionsBuilder(spec, rows, keys, audit);
         this.versions = builder.build();
         int[] rowOfVersion = builder.rowOfVersion();
         this.columns = rows.columns().stream()
-                .map(column -> column.build(rowOfVersion, whole))
+                .map(column -> column.build(rowOfVersion))
                 .toList();
         this.keyTypes =
                 rows.keyColumns().stream().map(column -> column.source().type()).toList();
@@ -47,16 +47,15 @@ public final class History {
 
     /** Reads and indexes all of a history. The source has the {@link HistorySpec#selection}. */
     public static History read(HistorySpec spec, Rows source, Budget budget) throws IOException {
-        return new History(spec, readRows(spec, source, budget), true);
+        return readAll(spec, new HistoryRows(spec, source, true), budget);
     }
 
     /** As {@link #read}, for some keys' rows. Its types are as declared, so that all parts have the same. */
     public static History readPart(HistorySpec spec, Rows source, Budget budget) throws IOException {
-        return new History(spec, readRows(spec, source, budget), false);
+        return readAll(spec, new HistoryRows(spec, source, false), budget);
     }
 
-    private static HistoryRows readRows(HistorySpec spec, Rows source, Budget budget) throws IOException {
-        HistoryRows rows = new HistoryRows(spec, source);
+    private static History readAll(HistorySpec spec, HistoryRows rows, Budget budget) throws IOException {
         while (rows.readBatch()) {
             if (rows.size() > MOST_ROWS) {
                 throw new DataException("The history has over " + MOST_ROWS + " rows, the most that can be cached.");
@@ -66,7 +65,7 @@ public final class History {
                     .sum();
             budget.require(values + 16L * rows.size(), rows.peakBytes());
         }
-        return rows;
+        return new History(spec, rows);
     }
 
     public List<Column> columns() {

@@ -16,13 +16,15 @@ final class HistoryRows {
 
     private final HistorySpec spec;
     private final Rows source;
+    private final boolean whole;
     private final List<ColumnBuilder> columns = new ArrayList<>();
     private final List<ColumnBuilder> keyColumns;
     private final TimeColumn starts;
     private final @Nullable TimeColumn ends;
     private int size;
 
-    HistoryRows(HistorySpec spec, Rows source) {
+    HistoryRows(HistorySpec spec, Rows source, boolean whole) {
+        this.whole = whole;
         this.spec = spec;
         this.source = source;
         noticeColumns();
@@ -55,7 +57,7 @@ final class HistoryRows {
     private void noticeColumns() {
         List<Cells> present = source.columns();
         while (columns.size() < present.size()) {
-            columns.add(new ColumnBuilder(present.get(columns.size()), size));
+            columns.add(new ColumnBuilder(present.get(columns.size()), size, whole));
         }
     }
 

@@ -4,12 +4,13 @@ import io.scd2asof.value.Bytes;
 import io.scd2asof.value.BytesPool;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
+import io.scd2asof.value.Prefetch;
 import io.scd2asof.value.Rows;
 import java.util.Arrays;
 
 /**
- * A column of short values that seldom repeat, such as surrogate keys. Each version has a slot with a length, or -1 for
- * null, and the bytes: one cache miss, where a code takes three.
+ * A column of short values that seldom repeat, such as surrogate keys. Each version has a slot with the bytes and then their
+ * length, or -1 for null: one cache miss, where a code takes three.
  */
 final class InlineColumn extends Column {
     static final int LONGEST_VALUE = Byte.MAX_VALUE;
@@ -20,7 +21,7 @@ final class InlineColumn extends Column {
     InlineColumn(String name, ColumnType type, BytesPool values, int longest, int[] codeOfRow, int[] rowOfVersion) {
         super(name, type, longest);
         this.width = longest + 1;
-        this.slots = new byte[rowOfVersion.length * width + 1 + Bytes.SLACK];
+        this.slots = new byte[rowOfVersion.length * width + Bytes.SLACK];
         int[] codes = new int[Rows.BATCH];
         for (int first = 0; first < rowOfVersion.length; first += codes.length) {
             int count = Math.min(codes.length, rowOfVersion.length - first);
@@ -31,19 +32,22 @@ final class InlineColumn extends Column {
             for (int i = 0; i < count; i++) {
                 int slot = (first + i) * width;
                 int length = values.end(codes[i]) - values.start(codes[i]);
-                slots[slot] = (byte) (codes[i] == Dictionary.NULL ? -1 : length);
-                Bytes.copy(values.array(), values.start(codes[i]), slots, slot + 1, length);
+                Bytes.copy(values.array(), values.start(codes[i]), slots, slot, length);
+                slots[slot + longest] = (byte) (codes[i] == Dictionary.NULL ? -1 : length);
             }
         }
     }
 
     @Override
     byte[] locate(int[] versions, int rows, int[] from, int[] to) {
+        long sum = 0;
         for (int row = 0; row < rows; row++) {
-            to[row] = slots[Math.max(versions[row], 0) * width];
+            from[row] = Math.max(versions[row], 0) * width;
+            to[row] = slots[from[row] + longest()];
+            sum += slots[from[row]];
         }
+        Prefetch.keep(sum);
         for (int row = 0; row < rows; row++) {
-            from[row] = Math.max(versions[row], 0) * width + 1;
             to[row] = to[row] < 0 ? Cells.NULL_END : from[row] + to[row];
         }
         return slots;
@@ -53,8 +57,9 @@ final class InlineColumn extends Column {
     boolean same(int version, int other) {
         int one = version * width;
         int two = other * width;
-        int length = 1 + Math.max(slots[one], 0);
-        return Arrays.equals(slots, one, one + length, slots, two, two + length);
+        int length = Math.max(slots[one + longest()], 0);
+        return slots[one + longest()] == slots[two + longest()]
+                && Arrays.equals(slots, one, one + length, slots, two, two + length);
     }
 
     @Override

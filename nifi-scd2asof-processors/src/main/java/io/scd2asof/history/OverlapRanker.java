@@ -20,14 +20,16 @@ final class OverlapRanker {
     private final HistorySpec spec;
     private final @Nullable ColumnBuilder tieBreak;
     private final int[] rowOfVersion;
-    private final long[] bounds;
+    private final long[] starts;
+    private final long[] ends;
     private final int[] tier;
 
-    OverlapRanker(HistorySpec spec, HistoryRows rows, int[] rowOfVersion, long[] bounds) {
+    OverlapRanker(HistorySpec spec, HistoryRows rows, int[] rowOfVersion, long[] starts, long[] ends) {
         this.spec = spec;
         this.tieBreak = spec.tieBreak() == null ? null : rows.column(spec.tieBreak());
         this.rowOfVersion = rowOfVersion;
-        this.bounds = bounds;
+        this.starts = starts;
+        this.ends = ends;
         this.tier = new int[rowOfVersion.length];
     }
 
@@ -41,7 +43,7 @@ final class OverlapRanker {
             }
             for (int version = from; version < to; version++) {
                 int earlier = version == from ? Versions.NONE : version - 1;
-                while (earlier != Versions.NONE && bounds[2 * earlier + 1] <= bounds[2 * version + 1]) {
+                while (earlier != Versions.NONE && ends[earlier] <= ends[version]) {
                     earlier = outlasting[earlier];
                 }
                 outlasting[version] = earlier;
@@ -53,7 +55,7 @@ final class OverlapRanker {
     private void setTiers(int from, int to) {
         for (int first = from, next; first < to; first = next) {
             next = first + 1;
-            while (next < to && bounds[2 * next] == bounds[2 * first]) {
+            while (next < to && starts[next] == starts[first]) {
                 next++;
             }
             tier[first] = first;
@@ -67,8 +69,7 @@ final class OverlapRanker {
         List<Tied> tied = new ArrayList<>();
         for (int version = from; version < to; version++) {
             String text = tieBreak == null ? null : tieBreak.text(rowOfVersion[version]);
-            tied.add(new Tied(
-                    rowOfVersion[version], bounds[2 * version + 1], text == null ? null : magnitude(text), text));
+            tied.add(new Tied(rowOfVersion[version], ends[version], text == null ? null : magnitude(text), text));
         }
         // In a file every value is text, and 10 must still beat 9.
         boolean measurable = tied.stream().allMatch(one -> one.text() == null || one.number() != null);
@@ -78,7 +79,7 @@ final class OverlapRanker {
         for (int i = 0; i < tied.size(); i++) {
             int version = from + i;
             rowOfVersion[version] = tied.get(i).row();
-            bounds[2 * version + 1] = tied.get(i).end();
+            ends[version] = tied.get(i).end();
             boolean stillTied = i > 0 && !lastRowWins && order.compare(tied.get(i - 1), tied.get(i)) == 0;
             tier[version] = stillTied ? tier[version - 1] : version;
         }

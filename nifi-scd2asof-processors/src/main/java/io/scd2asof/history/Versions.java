@@ -20,15 +20,27 @@ final class Versions {
     record Overlapping(int[] outlasting, int[] tier) {}
 
     private final int[] firstOfKey;
-    /** Each start beside its end, so that they share a cache line. */
-    private final long[] bounds;
+    /**
+     * Twice each start, plus one if the version lasts until the key's next starts or, being its last, for ever. That is
+     * nearly every version, so a search reads this array alone.
+     */
+    private final long[] starts;
 
+    private final long[] ends;
     private final @Nullable Overlapping overlapping;
 
-    Versions(int[] firstOfKey, long[] bounds, @Nullable Overlapping overlapping) {
+    /** Takes over the arrays. */
+    Versions(int[] firstOfKey, long[] starts, long[] ends, @Nullable Overlapping overlapping) {
         this.firstOfKey = firstOfKey;
-        this.bounds = bounds;
+        this.starts = starts;
+        this.ends = ends;
         this.overlapping = overlapping;
+        for (int key = 0; key + 1 < firstOfKey.length; key++) {
+            for (int version = firstOfKey[key]; version < firstOfKey[key + 1]; version++) {
+                long next = version + 1 < firstOfKey[key + 1] ? starts[version + 1] : VersionEnd.OPEN;
+                starts[version] = 2 * starts[version] + (ends[version] >= next ? 1 : 0);
+            }
+        }
     }
 
     int size() {
@@ -41,11 +53,11 @@ final class Versions {
     }
 
     long start(int version) {
-        return bounds[2 * version];
+        return starts[version] >> 1;
     }
 
     long end(int version) {
-        return bounds[2 * version + 1];
+        return ends[version];
     }
 
     boolean hasOverlaps() {
@@ -63,7 +75,7 @@ final class Versions {
         long sum = 0;
         for (int row = 0; row < rows; row++) {
             most = Math.max(most, counts[row]);
-            sum += start(firsts[row]) + bounds[Math.max(0, 2 * (firsts[row] + counts[row]) - 1)];
+            sum += starts[firsts[row]] + starts[Math.max(0, firsts[row] + counts[row] - 1)];
         }
         Prefetch.keep(sum);
         System.arraycopy(firsts, 0, found, 0, rows);
@@ -77,8 +89,13 @@ final class Versions {
         }
     }
 
-    /** The last version, from one that has started back to the key's first, that has not ended at the time. */
-    int inEffect(int started, long time) {
+    /** The last version in effect at the time, given the key's latest to have started by then. */
+    int inEffect(int latest, long time) {
+        return (starts[latest] & 1) != 0 ? latest : lastNotEnded(latest, time);
+    }
+
+    /** Searches from a version that has started back to the key's first. */
+    private int lastNotEnded(int started, long time) {
         int version = started;
         while (version != NONE && end(version) <= time) {
             version = overlapping == null ? NONE : overlapping.outlasting()[version];
@@ -91,11 +108,13 @@ final class Versions {
         if (overlapping == null || version == first) {
             return NONE;
         }
-        int other = inEffect(version - 1, time);
+        int other = lastNotEnded(version - 1, time);
         return other != NONE && overlapping.tier()[other] == overlapping.tier()[version] ? other : NONE;
     }
 
     long sizeInBytes() {
-        return 4L * firstOfKey.length + 8L * bounds.length + (overlapping == null ? 0 : 8L * overlapping.tier().length);
+        return 4L * firstOfKey.length
+                + 16L * starts.length
+                + (overlapping == null ? 0 : 8L * overlapping.tier().length);
     }
 }

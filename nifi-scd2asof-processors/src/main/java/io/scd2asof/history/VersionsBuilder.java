@@ -15,7 +15,8 @@ final class VersionsBuilder {
     private final boolean instants;
     private final int[] firstOfKey;
     private final int[] rowOfVersion;
-    private final long[] bounds;
+    private final long[] starts;
+    private final long[] ends;
     private long[] scratch = new long[0];
 
     VersionsBuilder(HistorySpec spec, HistoryRows rows, BytesPool keys, Audit audit) {
@@ -27,7 +28,9 @@ final class VersionsBuilder {
         int[] keyOfRow = rows.numberKeys(keys);
         this.firstOfKey = new int[keys.size() + 1];
         this.rowOfVersion = groupByKey(keyOfRow);
-        this.bounds = new long[2 * Math.max(1, rowOfVersion.length)];
+        // One spare, for a search among no versions to read.
+        this.starts = new long[rowOfVersion.length + 1];
+        this.ends = new long[rowOfVersion.length];
     }
 
     Versions build() {
@@ -41,7 +44,7 @@ final class VersionsBuilder {
             setEnds(from, to);
             for (int version = from; flags != null && version < to; version++) {
                 // An end in the future, such as 2199-12-31, goes with either flag.
-                if (flags.isCurrent(rowOfVersion[version]) ? end(version) <= now : end(version) == VersionEnd.OPEN) {
+                if (flags.isCurrent(rowOfVersion[version]) ? ends[version] <= now : ends[version] == VersionEnd.OPEN) {
                     note(Finding.FLAG, key, version);
                 }
             }
@@ -57,8 +60,9 @@ final class VersionsBuilder {
         boolean overlaps = audit.count(Finding.OVERLAP) > 0;
         return new Versions(
                 firstOfKey,
-                bounds,
-                overlaps ? new OverlapRanker(spec, rows, rowOfVersion, bounds).rank(firstOfKey) : null);
+                starts,
+                ends,
+                overlaps ? new OverlapRanker(spec, rows, rowOfVersion, starts, ends).rank(firstOfKey) : null);
     }
 
     /** Each version's row in the source, once built. Entries past the last version mean nothing. */
@@ -95,8 +99,8 @@ final class VersionsBuilder {
     private void sortByStart(int from, int to) {
         boolean sorted = true;
         for (int version = from; version < to; version++) {
-            bounds[2 * version] = startOfRow(rowOfVersion[version]);
-            sorted &= version == from || start(version - 1) <= start(version);
+            starts[version] = startOfRow(rowOfVersion[version]);
+            sorted &= version == from || starts[version - 1] <= starts[version];
         }
         if (sorted) {
             return;
@@ -107,17 +111,17 @@ final class VersionsBuilder {
             scratch = new long[2 * count];
         }
         for (int i = 0; i < count; i++) {
-            scratch[i] = start(from + i);
+            scratch[i] = starts[from + i];
         }
         Arrays.sort(scratch, 0, count);
         for (int i = 0; i < count; i++) {
-            long rank = Arrays.binarySearch(scratch, 0, count, start(from + i));
+            long rank = Arrays.binarySearch(scratch, 0, count, starts[from + i]);
             scratch[count + i] = (rank << 32) | rowOfVersion[from + i];
         }
         Arrays.sort(scratch, count, 2 * count);
         for (int i = 0; i < count; i++) {
             rowOfVersion[from + i] = (int) scratch[count + i];
-            bounds[2 * (from + i)] = scratch[i];
+            starts[from + i] = scratch[i];
         }
     }
 
@@ -133,10 +137,10 @@ final class VersionsBuilder {
         long nextStart = VersionEnd.OPEN;
         for (int version = to - 1; version >= from; version--) {
             if (spec.versionEnd() == VersionEnd.NEXT_VERSION_START) {
-                nextStart = version + 1 < to && start(version + 1) > start(version) ? start(version + 1) : nextStart;
-                bounds[2 * version + 1] = nextStart;
+                nextStart = version + 1 < to && starts[version + 1] > starts[version] ? starts[version + 1] : nextStart;
+                ends[version] = nextStart;
             } else {
-                bounds[2 * version + 1] = endOfRow(rowOfVersion[version]);
+                ends[version] = endOfRow(rowOfVersion[version]);
             }
         }
     }
@@ -144,13 +148,13 @@ final class VersionsBuilder {
     /** Where an inclusive end is also a later version's start, that moment or day belongs to the later one. */
     private void yieldSharedBounds(int from, int to) {
         for (int version = from; version < to; version++) {
-            if (end(version) == VersionEnd.OPEN) {
+            if (ends[version] == VersionEnd.OPEN) {
                 continue;
             }
             long written = Stamps.microsOn(instants, rows.end(rowOfVersion[version]), spec.zone());
-            for (int other = firstStartingFrom(written, from, to); other < to && start(other) == written; other++) {
-                if (written > start(version) || endOfRow(rowOfVersion[other]) > end(version)) {
-                    bounds[2 * version + 1] = written;
+            for (int other = firstStartingFrom(written, from, to); other < to && starts[other] == written; other++) {
+                if (written > starts[version] || endOfRow(rowOfVersion[other]) > ends[version]) {
+                    ends[version] = written;
                     break;
                 }
             }
@@ -160,7 +164,7 @@ final class VersionsBuilder {
     private int firstStartingFrom(long time, int from, int to) {
         while (from < to) {
             int middle = (from + to) >>> 1;
-            if (start(middle) < time) {
+            if (starts[middle] < time) {
                 from = middle + 1;
             } else {
                 to = middle;
@@ -172,12 +176,12 @@ final class VersionsBuilder {
     /** Moves the versions that cover something down to {@code kept}, and gives the position after them. */
     private int keepNonEmpty(int key, int from, int to, int kept) {
         for (int version = from; version < to; version++) {
-            if (end(version) > start(version)) {
-                bounds[2 * kept] = start(version);
-                bounds[2 * kept + 1] = end(version);
+            if (ends[version] > starts[version]) {
+                starts[kept] = starts[version];
+                ends[kept] = ends[version];
                 rowOfVersion[kept++] = rowOfVersion[version];
             } else {
-                note(end(version) == start(version) ? Finding.EMPTY : Finding.INVERTED, key, version);
+                note(ends[version] == starts[version] ? Finding.EMPTY : Finding.INVERTED, key, version);
             }
         }
         return kept;
@@ -186,17 +190,17 @@ final class VersionsBuilder {
     private void auditNeighbours(int key, int from, int to) {
         int longest = from;
         for (int version = from + 1; version < to; version++) {
-            if (start(version) != end(longest)) {
+            if (starts[version] != ends[longest]) {
                 int earlier = rowOfVersion[longest];
                 int later = rowOfVersion[version];
-                boolean gap = start(version) > end(longest);
+                boolean gap = starts[version] > ends[longest];
                 audit.note(
                         gap ? Finding.GAP : Finding.OVERLAP, () -> describe(key, earlier) + " and " + rows.span(later));
-                if (gap && isOneTick(start(version) - end(longest))) {
+                if (gap && isOneTick(starts[version] - ends[longest])) {
                     audit.noteGapOfOneTick();
                 }
             }
-            longest = end(version) > end(longest) ? version : longest;
+            longest = ends[version] > ends[longest] ? version : longest;
         }
     }
 
@@ -213,13 +217,5 @@ final class VersionsBuilder {
 
     private String describe(int key, int row) {
         return "key " + Keys.describe(keys.array(), keys.start(key), keys.end(key)) + " " + rows.span(row);
-    }
-
-    private long start(int version) {
-        return bounds[2 * version];
-    }
-
-    private long end(int version) {
-        return bounds[2 * version + 1];
     }
 }

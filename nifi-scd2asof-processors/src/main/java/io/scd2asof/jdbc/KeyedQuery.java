@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,8 @@ public final class KeyedQuery {
                     probes.add(probe);
                 }
             }
+            // In order, so that each lookup finds in the server's cache the index pages of the one before.
+            probes.sort(Comparator.comparing(probe -> probe.parts().getFirst().toString()));
             if (probes.isEmpty()) {
                 return null;
             }

@@ -47,6 +47,20 @@ public final class Bytes {
         }
     }
 
+    /** Whether the range, which has a word to spare after it, is ASCII and so valid UTF-8 with no need to decode it. */
+    public static boolean isAscii(byte[] text, int from, int to) {
+        long bits = 0;
+        for (; to - from > Long.BYTES; from += Long.BYTES) {
+            bits |= word(text, from);
+        }
+        return ((bits | lastWord(text, from, to)) & 0x8080808080808080L) == 0;
+    }
+
+    /** A range of at most eight bytes as a word, the rest of it zero. */
+    static long lastWord(byte[] array, int from, int to) {
+        return from == to ? 0 : word(array, from) << (Long.SIZE - Byte.SIZE * (to - from));
+    }
+
     /** The top bit of each byte of the word that equals the ASCII character. */
     public static long matches(long word, int character) {
         long lowBits = 0x7F7F7F7F7F7F7F7FL;

@@ -29,15 +29,11 @@ public final class BytesPool {
         for (; to - from > Long.BYTES; from += Long.BYTES) {
             hash = mix(hash ^ Bytes.word(array, from));
         }
-        return (int) ((mix(hash ^ lastWord(array, from, to)) * MULTIPLIER) >>> 32);
+        return (int) ((mix(hash ^ Bytes.lastWord(array, from, to)) * MULTIPLIER) >>> 32);
     }
 
     private static long mix(long value) {
         return value * MULTIPLIER ^ Math.multiplyHigh(value, MULTIPLIER);
-    }
-
-    private static long lastWord(byte[] array, int from, int to) {
-        return from == to ? 0 : Bytes.word(array, from) << (Long.SIZE - Byte.SIZE * (to - from));
     }
 
     public int size() {
@@ -168,7 +164,7 @@ public final class BytesPool {
                 return false;
             }
         }
-        return lastWord(array, from, to) == lastWord(own, at, at + to - from);
+        return Bytes.lastWord(array, from, to) == Bytes.lastWord(own, at, at + to - from);
     }
 
     /** Gives back spare room. Nothing may be added afterwards. */

@@ -83,14 +83,16 @@ public final class Cells {
         close(STAMP);
     }
 
-    /** Adds the ranges of the source that the arrays give from {@code first} up to {@code end}: stamps, or text. */
+    /** Adds the ranges of the source that the arrays give from {@code first} up to {@code end}: stamps, or text. The source has {@link Bytes#SLACK}. */
     public void addAll(byte[] source, int[] from, int[] to, int first, int end, boolean stamps) {
         while (size + end - first > tags.length) {
             grow();
         }
         long total = 0;
+        int longest = 0;
         for (int i = first; i < end; i++) {
             total += Math.max(to[i] - from[i], 0);
+            longest = Math.max(longest, to[i] - from[i]);
         }
         int at = bytes.size();
         byte[] target = bytes.extend(total);
@@ -98,7 +100,12 @@ public final class Cells {
         int shift = size - first;
         for (int i = first; i < end; i++) {
             int length = Math.max(to[i] - from[i], 0);
-            Bytes.copy(source, from[i], target, at, length);
+            if (longest <= Long.BYTES) {
+                // A second word would often lie in a cache line that nothing has fetched.
+                Bytes.putWord(target, at, Bytes.word(source, from[i]));
+            } else {
+                Bytes.copy(source, from[i], target, at, length);
+            }
             at += length;
             offsets[shift + i + 1] = at;
             tags[shift + i] = to[i] == NULL_END ? NULL : tag;

@@ -3,6 +3,7 @@ package io.scd2asof.format.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.scd2asof.time.Stamps;
+import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.ColumnType.Kind;
@@ -149,11 +150,7 @@ final class ScalarReaders {
         byte[] bytes = in.bytes();
         int from = in.skipSized();
         int to = in.position();
-        int all = 0;
-        for (int at = from; at < to; at++) {
-            all |= bytes[at];
-        }
-        if (all < 0) {
+        if (!Bytes.isAscii(bytes, from, to)) {
             try {
                 UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from));
             } catch (CharacterCodingException e) {

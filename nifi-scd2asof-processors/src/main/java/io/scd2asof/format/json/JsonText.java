@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
 import java.io.IOException;
 
 /** Cells as JSON values. */
@@ -28,6 +29,13 @@ public final class JsonText {
             out.append(text, from, to);
             out.append('"');
         }
+    }
+
+    /** Whether every cell that is not null is a string that needs only its quotes. */
+    static boolean arePlainStrings(Cells cells) {
+        return cells.type().kind() == ColumnType.Kind.TEXT
+                && !cells.hasStamps()
+                && !needsEscapes(cells.array(), 0, cells.start(cells.size()));
     }
 
     public static void appendString(String text, Bytes out) {

@@ -5,7 +5,6 @@ import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -19,7 +18,10 @@ final class JsonWriter implements RowWriter {
 
     private final JsonReader reader;
     private final Cells[] added;
-    private final byte[][] labels;
+    /** For each added column, a comma, its name, a colon and a quote. */
+    private final Bytes[] labels;
+
+    private final boolean[] plain;
     private final OutputStream out;
     private final Bytes buffer = new Bytes(512);
     private boolean started;
@@ -27,19 +29,24 @@ final class JsonWriter implements RowWriter {
     JsonWriter(JsonReader reader, List<Cells> added, OutputStream out) {
         this.reader = reader;
         this.added = added.toArray(Cells[]::new);
-        this.labels = added.stream().map(JsonWriter::label).toArray(byte[][]::new);
+        this.labels = added.stream().map(JsonWriter::label).toArray(Bytes[]::new);
+        this.plain = new boolean[added.size()];
         this.out = out;
     }
 
-    private static byte[] label(Cells cells) {
+    private static Bytes label(Cells cells) {
         Bytes label = new Bytes(32);
+        label.append(',');
         JsonText.appendString(cells.name(), label);
-        label.append(':');
-        return Arrays.copyOf(label.array(), label.size());
+        label.append(":\"");
+        return label;
     }
 
     @Override
     public void write(int[] rows, int count) throws IOException {
+        for (int column = 0; column < added.length; column++) {
+            plain[column] = JsonText.arePlainStrings(added[column]);
+        }
         byte[] text = reader.bytes();
         for (int i = 0; i < count; i++) {
             int row = rows[i];
@@ -69,17 +76,25 @@ final class JsonWriter implements RowWriter {
             indentEnd++;
         }
         for (int column = 0; column < added.length; column++) {
-            if (column > 0 || lastValueEnd > inside) {
-                buffer.append(',');
-            }
+            Cells cells = added[column];
+            byte[] label = labels[column].array();
+            int quoteAt = labels[column].size() - 1;
+            int from = column > 0 || lastValueEnd > inside ? 0 : 1;
             if (indentEnd > inside) {
+                buffer.append(label, from, 1);
                 buffer.append(text, inside, indentEnd);
-                buffer.append(labels[column]);
+                buffer.append(label, 1, quoteAt);
                 buffer.append(' ');
-            } else {
-                buffer.append(labels[column]);
+                from = quoteAt;
             }
-            JsonText.append(added[column], row, buffer);
+            if (plain[column] && !cells.isNull(row)) {
+                buffer.append(label, from, quoteAt + 1);
+                buffer.append(cells.array(), cells.start(row), cells.end(row));
+                buffer.append('"');
+            } else {
+                buffer.append(label, from, quoteAt);
+                JsonText.append(cells, row, buffer);
+            }
         }
     }
 

@@ -75,10 +75,14 @@ final class Scalars {
 
     /** The end of one or more digits. */
     static int digitsEnd(byte[] text, int start) {
-        int at = start;
-        while (text[at] >= '0' && text[at] <= '9') {
-            at++;
+        for (int at = start; ; at += Long.BYTES) {
+            // By the word, since a loop over digits of varying number is mispredicted at each end.
+            long offsets = Bytes.word(text, at) ^ 0x3030303030303030L;
+            long others = (((offsets & 0x7F7F7F7F7F7F7F7FL) + 0x7676767676767676L) | offsets) & 0x8080808080808080L;
+            if (others != 0) {
+                int end = at + Long.numberOfTrailingZeros(others) / Byte.SIZE;
+                return end == start ? NONE : end;
+            }
         }
-        return at == start ? NONE : at;
     }
 }
