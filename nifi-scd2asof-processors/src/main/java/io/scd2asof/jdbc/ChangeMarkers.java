@@ -3,7 +3,6 @@ package io.scd2asof.jdbc;
 import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.DataException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,10 +13,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Transaction#forReading transaction} as the rows: else a change made between the two, and then undone, is missed.
  */
 public final class ChangeMarkers {
-    /** Any commit that wrote something changes the snapshot, except on a standby, whose snapshots list no transactions. */
-    private static final String POSTGRESQL_ACTIVITY = "SELECT txid_current_snapshot()::text, pg_is_in_recovery()::text,"
-            + " extract(epoch FROM pg_postmaster_start_time())";
-
     /** A swap of tables, a new column's default or a renamed enum label changes values and writes no row. */
     private static final String POSTGRESQL_PLAIN_STORAGE = """
             SELECT concat_ws(' ', oid, relfilenode,
@@ -27,33 +22,28 @@ public final class ChangeMarkers {
             WHERE oid = CAST(? AS regclass)
                 AND relkind IN ('r', 'm') AND relpersistence = 'p' AND NOT relhassubclass AND NOT relrowsecurity""";
 
+    /** A virtual column may read the clock. */
+    private static final String MARIADB_PLAIN_STORAGE = """
+            SELECT engine FROM information_schema.tables
+            WHERE table_schema = ? AND table_name = BINARY ? AND engine = 'InnoDB' AND NOT EXISTS (
+                SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND extra LIKE '%VIRTUAL%')""";
+
     private static final int LONGEST_RESULT = 10_000;
 
     private ChangeMarkers() {}
 
-    /** A marker of every write to the whole server, which costs next to nothing. Null where there is none. */
-    public static @Nullable String serverActivity(Connection connection) throws SQLException {
-        if (Dialect.of(connection) != Dialect.POSTGRESQL) {
-            return null;
-        }
-        List<String> values = Sql.values(connection, POSTGRESQL_ACTIVITY);
-        return values.get(1).equals("true") ? null : values.toString();
-    }
-
     /**
-     * A marker of the storage and definition of a plain table: one whose rows change only with {@link #serverActivity},
+     * A marker of the storage and definition of a plain table: one whose rows change only with {@link ServerActivity},
      * and not with the clock, a foreign server or a crash. Null for any other.
      */
     public static @Nullable String plainStorage(Connection connection, Table table) throws SQLException {
-        if (table.dialect() != Dialect.POSTGRESQL) {
-            return null;
-        }
-        try (PreparedStatement statement = connection.prepareStatement(POSTGRESQL_PLAIN_STORAGE)) {
-            statement.setString(1, table.name().sql());
-            return Sql.firstColumn(statement.executeQuery()).stream()
-                    .findFirst()
-                    .orElse(null);
-        }
+        TableName name = table.name();
+        String database = String.valueOf(name.catalog());
+        return switch (table.dialect()) {
+            case POSTGRESQL -> Sql.first(connection, POSTGRESQL_PLAIN_STORAGE, name.sql());
+            case MARIADB -> Sql.first(connection, MARIADB_PLAIN_STORAGE, database, name.name(), database, name.name());
+            case H2, STANDARD -> null;
+        };
     }
 
     /** The result of a user's Change Query. */
@@ -108,7 +98,9 @@ public final class ChangeMarkers {
     private static String quoted(Table table, SqlColumn column) {
         String name = table.quote(column);
         if (table.dialect() == Dialect.MARIADB) {
-            return "QUOTE(CAST(" + name + " AS BINARY))";
+            // A number or a time has no comma in it, and quoting costs as much as hashing.
+            boolean bare = column.type().isNumber() || column.type().isStamp();
+            return bare ? "IFNULL(" + name + ", '')" : "QUOTE(CAST(" + name + " AS BINARY))";
         }
         boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
         String text = binary ? "RAWTOHEX(CAST(" + name + " AS VARBINARY))" : "CAST(" + name + " AS VARCHAR)";

@@ -1,6 +1,7 @@
 package io.scd2asof.service;
 
 import io.scd2asof.jdbc.ChangeMarkers;
+import io.scd2asof.jdbc.ServerActivity;
 import io.scd2asof.jdbc.Table;
 import io.scd2asof.jdbc.Transaction;
 import io.scd2asof.value.Rows;
@@ -89,15 +90,17 @@ final class TableSource implements HistorySource {
 
         private Markers builtInMarkers() throws SQLException {
             // A Where Clause may read the clock.
-            String activity = spec.whereClause() == null ? ChangeMarkers.serverActivity(connection) : null;
-            if (activity != null && activity.equals(cached.activity())) {
+            ServerActivity activity = spec.whereClause() == null ? ServerActivity.of(connection) : null;
+            if (activity != null && activity.marker().equals(cached.activity())) {
                 return cached;
             }
             Table now = table();
             String storage = ChangeMarkers.plainStorage(connection, now);
             String checksum =
                     ChangeMarkers.checksum(connection, now, now.select(selection), spec.condition(), storage != null);
-            return new Markers(storage == null ? null : activity, checksum == null ? null : now + storage + checksum);
+            return new Markers(
+                    storage != null && activity != null && activity.settled() ? activity.marker() : null,
+                    checksum == null ? null : now + storage + checksum);
         }
 
         private Table table() throws SQLException {

@@ -20,6 +20,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.nifi.components.ConfigVerificationResult;
@@ -105,6 +107,26 @@ class DatabaseHistoryTest {
             assertThat(answers(FACTS)).contains("East");
             slow.commit();
             assertThat(answers(FACTS)).contains("Late");
+        }
+    }
+
+    @Test
+    void everyCommitIsSeenWhileOtherFlowFilesKeepChecksRunning() throws Exception {
+        answers(FACTS);
+        AtomicBoolean done = new AtomicBoolean();
+        CompletableFuture<Void> checks = CompletableFuture.runAsync(() -> {
+            while (!done.get()) {
+                flow.takeSnapshot();
+            }
+        });
+        try {
+            for (int i = 0; i < 15; i++) {
+                database.execute("UPDATE dim SET region = 'R" + i + "' WHERE id = 'C2'");
+                assertThat(answers(FACTS)).contains("R" + i);
+            }
+        } finally {
+            done.set(true);
+            checks.get();
         }
     }
 

@@ -7,6 +7,8 @@ import io.scd2asof.processor.JoinSCD2AsOf;
 import io.scd2asof.service.AbstractHistoryService;
 import io.scd2asof.service.DatabaseSCD2HistoryService;
 import io.scd2asof.service.FileSCD2HistoryService;
+import io.scd2asof.service.HistoryUnavailableException;
+import io.scd2asof.service.Snapshot;
 import io.scd2asof.testkit.Await;
 import io.scd2asof.testkit.Database;
 import java.io.IOException;
@@ -124,6 +126,15 @@ public final class JoinFlow implements AutoCloseable {
             return runner.isQueueEmpty();
         });
         return this;
+    }
+
+    /** Asks the service for a fresh history, as another processor that shares it would. */
+    public void takeSnapshot() {
+        try (Snapshot snapshot = service.snapshot(System.nanoTime(), Duration.ofMinutes(1))) {
+            assertThat(snapshot).isNotNull();
+        } catch (HistoryUnavailableException e) {
+            throw new AssertionError(e);
+        }
     }
 
     /** The one FlowFile in a relationship. */

@@ -21,8 +21,8 @@ final class Bench implements AutoCloseable {
     static final int MILLION = 1_000_000;
 
     private static final String HEAP = "4g";
-    private static final int MOST_ROUNDS = 10;
-    private static final double WARM_SECONDS = 3;
+    private static final int MOST_ROUNDS = 25;
+    private static final double WARM_SECONDS = 5;
 
     private final Path folder;
     private final double scale;

@@ -1,5 +1,6 @@
 package io.scd2asof.harness.benchmark;
 
+import io.scd2asof.testkit.Await;
 import io.scd2asof.testkit.Database;
 import io.scd2asof.testkit.Engine;
 import java.io.IOException;
@@ -50,9 +51,17 @@ final class HistoryTable {
                         + (postgres ? "(customer_id) WHERE " + CURRENT : "(customer_id, valid_to)"),
                 "CREATE VIEW current_customer AS SELECT * FROM dim_customer WHERE " + CURRENT,
                 postgres ? "VACUUM ANALYZE dim_customer" : "ANALYZE TABLE dim_customer");
+        // Or the server would write all this out in the middle of a timing.
         if (postgres) {
-            // Or it would write all this out in the middle of a timing.
             database.execute("CHECKPOINT");
+        } else {
+            database.execute("SET GLOBAL innodb_max_dirty_pages_pct = 0");
+            Await.until(
+                    "MariaDB to flush",
+                    () -> database.query("SHOW GLOBAL STATUS LIKE 'Innodb_buffer_pool_pages_dirty'")
+                            .getFirst()
+                            .contains("0"));
+            database.execute("SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT");
         }
     }
 

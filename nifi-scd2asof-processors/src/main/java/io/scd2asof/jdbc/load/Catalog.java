@@ -6,10 +6,7 @@ import io.scd2asof.jdbc.Table;
 import io.scd2asof.jdbc.TableName;
 import io.scd2asof.value.DataException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /** What each database's own catalog says of a table, beyond JDBC's metadata. */
 final class Catalog {
@@ -22,18 +19,18 @@ final class Catalog {
         TableName name = table.name();
         String estimate = switch (table.dialect()) {
             // Statistics can be missing or old, and the files' size cannot.
-            case POSTGRESQL -> first(connection, """
+            case POSTGRESQL -> Sql.first(connection, """
                             SELECT sum(pg_relation_size(relid)) / 100
                             FROM (SELECT relid FROM pg_partition_tree(CAST(? AS regclass))
                               UNION SELECT oid FROM pg_class WHERE oid = CAST(? AS regclass) AND relkind = 'r') AS parts""", name.sql(), name.sql());
             case MARIADB ->
-                first(
+                Sql.first(
                         connection,
                         "SELECT table_rows FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
                         name.catalog(),
                         name.name());
             case H2 ->
-                first(
+                Sql.first(
                         connection,
                         "SELECT row_count_estimate FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
                         name.schema(),
@@ -45,27 +42,13 @@ final class Catalog {
 
     /** @throws DataException if a failed load would be left half written */
     static void requireTransactions(Connection connection, TableName name, Dialect dialect) throws SQLException {
-        String engine = dialect != Dialect.MARIADB ? null : first(connection, """
+        String engine = dialect != Dialect.MARIADB ? null : Sql.first(connection, """
                         SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
                         WHERE table_schema = ? AND table_name = ? AND transactions = 'NO'""", name.catalog(), name.name());
         if (engine != null) {
             throw new DataException(("The table %s is kept in %s, which cannot roll back a load that fails. Convert it:"
                             + " ALTER TABLE %s ENGINE = InnoDB.")
                     .formatted(name, engine, name.sql()));
-        }
-    }
-
-    /** The first value of a query's result, or null. */
-    static @Nullable String first(Connection connection, String query, @Nullable String... parameters)
-            throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(query)) {
-            statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setString(i + 1, parameters[i]);
-            }
-            try (ResultSet result = statement.executeQuery()) {
-                return result.next() ? result.getString(1) : null;
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.scd2asof.jdbc.load;
 
+import io.scd2asof.jdbc.Sql;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType.Kind;
 import io.scd2asof.value.DataException;
@@ -22,7 +23,7 @@ final class SurrogateKeys {
             return;
         }
         if (column.sql().type().isNumber()) {
-            String greatest = Catalog.first(
+            String greatest = Sql.first(
                     connection,
                     "SELECT MAX(" + layout.quote(column) + ") FROM "
                             + layout.table.name().sql());

@@ -1,6 +1,7 @@
 package io.scd2asof.jdbc.load;
 
 import io.scd2asof.jdbc.Dialect;
+import io.scd2asof.jdbc.Sql;
 import io.scd2asof.jdbc.TableName;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -55,7 +56,7 @@ final class TableLock implements AutoCloseable {
     }
 
     private void lockInMariaDb() throws SQLException {
-        if (!"1".equals(Catalog.first(connection, "SELECT GET_LOCK(?, " + WAIT_SECONDS + ")", name))) {
+        if (!"1".equals(Sql.first(connection, "SELECT GET_LOCK(?, " + WAIT_SECONDS + ")", name))) {
             throw new SQLTimeoutException();
         }
     }
@@ -95,7 +96,7 @@ final class TableLock implements AutoCloseable {
     public void close() throws SQLException {
         if (dialect == Dialect.MARIADB) {
             connection.rollback();
-            Catalog.first(connection, "SELECT RELEASE_LOCK(?)", name);
+            Sql.first(connection, "SELECT RELEASE_LOCK(?)", name);
         }
     }
 }
