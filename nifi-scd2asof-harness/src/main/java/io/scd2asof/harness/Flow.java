@@ -116,10 +116,6 @@ public final class Flow implements AutoCloseable {
         return new Processor(this, idOf(name, rest.get(path + "/processors").path("processors")));
     }
 
-    public Service serviceNamed(String name) {
-        return new Service(rest, idOf(name, services()));
-    }
-
     /** The queue that takes one of a processor's relationships. */
     public Queue queue(Processor source, String relationship) {
         return connectionsFrom(source)

@@ -3,6 +3,9 @@ package io.scd2asof.time;
 import static io.scd2asof.time.Stamps.BAD;
 import static io.scd2asof.time.TimeCursor.NONE;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.List;
 
 /** ISO 8601, and the other spellings of a date that have one meaning everywhere, each with an optional time of day. */
@@ -11,6 +14,8 @@ final class CommonSpellings implements Spelling {
             List.of("january february march april may june july august september october november december".split(" "));
     private static final List<String> WEEKDAYS =
             List.of("monday tuesday wednesday thursday friday saturday sunday".split(" "));
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final TimeCursor in = new TimeCursor();
 
@@ -31,17 +36,17 @@ final class CommonSpellings implements Spelling {
 
     /** Nearly every date is written so, which earns it a path with no loops. */
     private static long isoDate(byte[] text, int at) {
-        int century = pair(text, at);
-        int year = pair(text, at + 2);
-        return (century | year) < 0
-                ? BAD
-                : TimeCursor.date(century * 100 + year, pair(text, at + 5), pair(text, at + 8));
-    }
-
-    private static int pair(byte[] text, int at) {
-        int tens = text[at] - '0';
-        int ones = text[at + 1] - '0';
-        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? NONE : tens * 10 + ones;
+        // The eight digits of yyyy-MM-dd, side by side in one word.
+        long head = (long) WORDS.get(text, at);
+        long digits = ((head & 0xFFFFFFFFL)
+                        | ((head >>> 8) & 0xFFFF00000000L)
+                        | ((long) WORDS.get(text, at + 2) & 0xFFFF000000000000L))
+                ^ 0x3030303030303030L;
+        if (((digits | (digits + 0x7676767676767676L)) & 0x8080808080808080L) != 0) {
+            return BAD;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+        return TimeCursor.date((byte) pairs * 100 + (byte) (pairs >>> 16), (byte) (pairs >>> 32), (int) (pairs >>> 48));
     }
 
     private long compactDate() {

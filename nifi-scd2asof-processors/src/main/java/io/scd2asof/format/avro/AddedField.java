@@ -46,6 +46,13 @@ final class AddedField {
             appendLong(0, out);
             return true;
         }
+        int length = cells.end(row) - cells.start(row);
+        if (length < 64 && cells.type().kind() == ColumnType.Kind.TEXT && !cells.isStamp(row)) {
+            // The commonest case in two steps: the branch and the length take a byte each.
+            Bytes.putWord(out.extend(2), out.size() - 2, 2 | (length << 9));
+            out.append(cells.array(), cells.start(row), cells.end(row));
+            return true;
+        }
         appendLong(1, out);
         switch (cells.type().kind()) {
             case TEXT, JSON, UUID -> appendText(cells, row, out);

@@ -89,7 +89,7 @@ final class AvroReader implements RowReader {
         Skipper[] fields = plan.fields();
         for (int field = 0; field < fields.length; field++) {
             fieldStarts[field] = in.position();
-            fields[field].skip(in);
+            Skippers.skip(fields[field], in);
         }
         int end = in.position();
         for (int i = 0; i < columns.length; i++) {

@@ -34,6 +34,11 @@ final class Cursor {
     }
 
     long readLong() {
+        // Lengths, branches and small numbers take one byte.
+        if (position < limit && bytes[position] >= 0) {
+            long only = bytes[position++];
+            return (only >>> 1) ^ -(only & 1);
+        }
         long zigzag = 0;
         for (int shift = 0; shift < Long.SIZE && position < limit; shift += 7) {
             byte next = bytes[position++];

@@ -11,8 +11,23 @@ final class Skippers {
         void skip(Cursor in);
     }
 
+    private static final Skipper NUMBER = Cursor::readLong;
+    private static final Skipper SIZED = Cursor::skipSized;
+
     @SuppressWarnings("IdentityHashMapUsage") // Schemas compare deeply, and a named type is one object.
     private final Map<Schema, Skipper> records = new IdentityHashMap<>();
+
+    /** Calls the two commonest skippers directly, since a call that sees many kinds cannot be inlined. */
+    @SuppressWarnings("ReferenceEquality") // Each of the two is one object.
+    static void skip(Skipper field, Cursor in) {
+        if (field == SIZED) {
+            in.skipSized();
+        } else if (field == NUMBER) {
+            in.readLong();
+        } else {
+            field.skip(in);
+        }
+    }
 
     Skipper of(Schema type) {
         return switch (type.getType()) {
@@ -21,8 +36,8 @@ final class Skippers {
             case FLOAT -> fixed(Float.BYTES);
             case DOUBLE -> fixed(Double.BYTES);
             case FIXED -> fixed(type.getFixedSize());
-            case INT, LONG, ENUM -> Cursor::readLong;
-            case STRING, BYTES -> Cursor::skipSized;
+            case INT, LONG, ENUM -> NUMBER;
+            case STRING, BYTES -> SIZED;
             case ARRAY -> items(false, of(type.getElementType()));
             case MAP -> items(true, of(type.getValueType()));
             case UNION -> union(type.getTypes().stream().map(this::of).toArray(Skipper[]::new));
@@ -39,7 +54,7 @@ final class Skippers {
     }
 
     private static Skipper union(Skipper[] branches) {
-        return in -> branches[in.readIndex(branches.length)].skip(in);
+        return in -> skip(branches[in.readIndex(branches.length)], in);
     }
 
     private static Skipper items(boolean keyed, Skipper item) {
