@@ -52,7 +52,8 @@ class FuzzTargetsTest {
                 JsonTarget::fuzzerTestOneInput,
                 List.of(
                         "{\"1\":{\"2\":\"a\"},\"3\":-1.5e3}\n{\"1\":{\"2\":\"\\u00e9\\n\"},\"3\":null}\n{}",
-                        "[ {\"1\":null,\"x\":[true,{}]}, {\"1\":{\"2\":\"é\"} } ]\n[]"));
+                        "[ {\"1\":null,\"x\":[true,{}]}, {\"1\":{\"2\":\"é\"} } ]\n[]",
+                        "\uFEFF\r\n[]\r  []\n"));
     }
 
     @Test

@@ -35,7 +35,7 @@ public final class JsonTarget {
             return;
         }
         List<JsonNode> rows = new ArrayList<>();
-        try (var parser = TREES.createParser(pass.text().replace("\uFEFF[", "[").replace("\uFEFF{", "{"))) {
+        try (var parser = TREES.createParser(pass.text().replaceFirst("^\uFEFF", ""))) {
             for (JsonNode top = TREES.readTree(parser); top != null; top = TREES.readTree(parser)) {
                 (top.isArray() ? top : List.of(top)).forEach(rows::add);
             }
