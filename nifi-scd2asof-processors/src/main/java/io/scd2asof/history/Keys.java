@@ -170,11 +170,7 @@ public final class Keys {
             return State.PRESENT;
         }
         if (type.kind() == ColumnType.Kind.TEXT && !cells.isStamp(row)) {
-            int end = cells.end(row);
-            while (end > cells.start(row) && cells.array()[end - 1] == ' ') {
-                end--;
-            }
-            out.append(cells.array(), cells.start(row), end);
+            out.append(cells.array(), cells.start(row), cells.unpaddedEnd(row));
             return State.PRESENT;
         }
         if (!cells.isStamp(row) && cells.presentText(row).isBlank()) {

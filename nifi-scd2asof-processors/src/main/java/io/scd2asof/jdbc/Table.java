@@ -31,7 +31,7 @@ public record Table(TableName name, Dialect dialect, List<SqlColumn> columns) {
                 statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
                 statement.execute("LOCK TABLE " + name.sql() + " IN ACCESS SHARE MODE");
             } catch (SQLException e) {
-                // Materialized views and foreign tables cannot be locked so, nor views by an older server's readers.
+                // Materialized views and foreign tables cannot be locked so, and this user may lack the right to.
                 if (!List.of("42809", "42501").contains(String.valueOf(e.getSQLState()))) {
                     throw e;
                 }

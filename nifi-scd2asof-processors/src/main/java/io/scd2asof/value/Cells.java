@@ -155,6 +155,15 @@ public final class Cells {
         return offsets[row + 1];
     }
 
+    /** Where a text cell ends, less its trailing spaces. */
+    public int unpaddedEnd(int row) {
+        int end = end(row);
+        while (end > start(row) && array()[end - 1] == ' ') {
+            end--;
+        }
+        return end;
+    }
+
     public long stamp(int row) {
         return Bytes.word(bytes.array(), offsets[row]);
     }

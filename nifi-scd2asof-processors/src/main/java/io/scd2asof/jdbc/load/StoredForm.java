@@ -114,10 +114,10 @@ final class StoredForm {
                         && Arrays.equals(
                                 bytes,
                                 cells.start(row),
-                                unpaddedEnd(cells, row),
+                                cells.unpaddedEnd(row),
                                 bytes,
                                 cells.start(other),
-                                unpaddedEnd(cells, other));
+                                cells.unpaddedEnd(other));
             case DECIMAL, FLOAT, DOUBLE -> {
                 BigDecimal one = Values.number(cells.presentText(row));
                 BigDecimal two = Values.number(cells.presentText(other));
@@ -173,7 +173,7 @@ final class StoredForm {
     private @Nullable String addText(Cells input, int row, Cells stored) {
         byte[] bytes = input.array();
         int from = input.start(row);
-        int to = padded || key ? unpaddedEnd(input, row) : input.end(row);
+        int to = padded || key ? input.unpaddedEnd(row) : input.end(row);
         if (dialect == Dialect.POSTGRESQL) {
             for (int at = from; at < to; at++) {
                 if (bytes[at] == 0) {
@@ -207,14 +207,6 @@ final class StoredForm {
             return text.getBytes(StandardCharsets.UTF_8).length;
         }
         return dialect == Dialect.H2 ? text.length() : text.codePointCount(0, text.length());
-    }
-
-    private static int unpaddedEnd(Cells cells, int row) {
-        int end = cells.end(row);
-        while (end > cells.start(row) && cells.array()[end - 1] == ' ') {
-            end--;
-        }
-        return end;
     }
 
     private @Nullable String addStamp(Cells input, int row, Cells stored) {
