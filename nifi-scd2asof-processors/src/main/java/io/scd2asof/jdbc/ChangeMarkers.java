@@ -5,6 +5,7 @@ import io.scd2asof.value.DataException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -74,10 +75,8 @@ public final class ChangeMarkers {
                 plain
                         ? "hashtidextended(ctid, xmin::text::bigint)"
                         : "hashtextextended(ROW(" + table.selectList(columns) + ")::text, 0)";
-            case MARIADB -> "CAST(CONV(LEFT(MD5(" + joined(table, columns) + "), 16), 16, 10) AS UNSIGNED)";
-            case H2 ->
-                "CAST(CAST(SUBSTRING(HASH('MD5', " + joined(table, columns)
-                        + ") FROM 1 FOR 8) AS BINARY(8)) AS BIGINT)";
+            case MARIADB -> mariaDbHash(table, columns);
+            case H2 -> h2Hash(table, columns);
             case STANDARD -> null;
         };
         if (rowHash == null) {
@@ -88,22 +87,34 @@ public final class ChangeMarkers {
         return Sql.values(connection, query).toString();
     }
 
-    /** The row as one text that no other row has: each value quoted, and null apart from any. */
-    private static String joined(Table table, List<SqlColumn> columns) {
-        return columns.stream()
-                .map(column -> quoted(table, column))
-                .collect(Collectors.joining(", ", "CONCAT_WS(',', '', ", ")"));
+    /**
+     * MD5 takes over twice as long. One CRC is too short, and being linear, its sum can miss two values that trade
+     * places; a product of two is neither.
+     */
+    private static String mariaDbHash(Table table, List<SqlColumn> columns) {
+        String row = joined(columns, column -> {
+            String value = column.selected(table.quote(column), Dialect.MARIADB);
+            // A number or a time has no comma in it, and any other value is told by its length.
+            return column.type().isNumber() || column.type().isStamp()
+                    ? "IFNULL(" + value + ", '')"
+                    : "IFNULL(LENGTH(" + value + "), ''), CAST(" + value + " AS BINARY)";
+        });
+        // A row longer than max_allowed_packet comes out as null, and must then count as changed.
+        return "IFNULL(CRC32(" + row + ") * CRC32(REVERSE(" + row + ")), UUID_SHORT())";
     }
 
-    private static String quoted(Table table, SqlColumn column) {
-        String name = table.quote(column);
-        if (table.dialect() == Dialect.MARIADB) {
-            // A number or a time has no comma in it, and quoting costs as much as hashing.
-            boolean bare = column.type().isNumber() || column.type().isStamp();
-            return bare ? "IFNULL(" + name + ", '')" : "QUOTE(CAST(" + name + " AS BINARY))";
-        }
-        boolean binary = column.type().kind() == ColumnType.Kind.BINARY;
-        String text = binary ? "RAWTOHEX(CAST(" + name + " AS VARBINARY))" : "CAST(" + name + " AS VARCHAR)";
-        return "COALESCE('\"' || STRINGENCODE(" + text + ") || '\"', '')";
+    private static String h2Hash(Table table, List<SqlColumn> columns) {
+        String row = joined(columns, column -> {
+            String text = column.type().kind() == ColumnType.Kind.BINARY
+                    ? "RAWTOHEX(CAST(" + table.quote(column) + " AS VARBINARY))"
+                    : "CAST(" + table.quote(column) + " AS VARCHAR)";
+            return "COALESCE('\"' || STRINGENCODE(" + text + ") || '\"', '')";
+        });
+        return "CAST(CAST(SUBSTRING(HASH('MD5', " + row + ") FROM 1 FOR 8) AS BINARY(8)) AS BIGINT)";
+    }
+
+    /** The row as one text that no other row has, given a spelling that keeps values and null apart. */
+    private static String joined(List<SqlColumn> columns, Function<SqlColumn, String> spelling) {
+        return columns.stream().map(spelling).collect(Collectors.joining(", ", "CONCAT_WS(',', '', ", ")"));
     }
 }
