@@ -20,7 +20,7 @@ public final class ResultRows implements Rows {
     private final Statement statement;
     private final ResultSet result;
     private final Cells[] cells;
-    private final SqlColumn.Reader[] readers;
+    private final ValueReader[] readers;
     private final int largestFetch;
     private long rowsBefore;
     private int size;
@@ -36,7 +36,9 @@ public final class ResultRows implements Rows {
         // Narrow first rows say nothing of later ones where a column has no bound.
         boolean bounded = columns.stream().allMatch(SqlColumn::isBounded);
         this.largestFetch = bounded ? LARGEST_FETCH : LARGEST_FETCH / 8;
-        this.readers = columns.stream().map(c -> c.reader(dialect)).toArray(SqlColumn.Reader[]::new);
+        this.readers = columns.stream()
+                .map(c -> ValueReader.of(c.type().kind(), dialect))
+                .toArray(ValueReader[]::new);
     }
 
     static ResultRows stream(Connection connection, String query, Dialect dialect, List<SqlColumn> columns)

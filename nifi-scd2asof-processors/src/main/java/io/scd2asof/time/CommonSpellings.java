@@ -46,7 +46,7 @@ final class CommonSpellings implements Spelling {
             return BAD;
         }
         long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-        return TimeCursor.date((byte) pairs * 100 + (byte) (pairs >>> 16), (byte) (pairs >>> 32), (int) (pairs >>> 48));
+        return Dates.of((byte) pairs * 100 + (byte) (pairs >>> 16), (byte) (pairs >>> 32), (int) (pairs >>> 48));
     }
 
     private long compactDate() {
@@ -54,7 +54,7 @@ final class CommonSpellings implements Spelling {
         int digits = in.digitsAhead();
         int year = in.number(4, 4);
         boolean isDate = digits == 8 || (digits == 14 && ((year >= 1900 && year < 2200) || year >= 9000));
-        return isDate ? TimeCursor.date(year, in.number(2, 2), in.number(2, 2)) : BAD;
+        return isDate ? Dates.of(year, in.number(2, 2), in.number(2, 2)) : BAD;
     }
 
     private long separatedDate() {
@@ -76,7 +76,7 @@ final class CommonSpellings implements Spelling {
             return BAD;
         }
         int month = in.digitsAhead() > 0 ? in.number(1, 2) : in.name(MONTHS);
-        return in.skip(separator) ? TimeCursor.date(year, month, in.number(1, 2)) : BAD;
+        return in.skip(separator) ? Dates.of(year, month, in.number(1, 2)) : BAD;
     }
 
     private long dayFirst() {
@@ -90,7 +90,7 @@ final class CommonSpellings implements Spelling {
             return BAD;
         }
         in.skipAny(numeric ? " " : " -/.,");
-        return TimeCursor.date(in.number(4, 4), month, day);
+        return Dates.of(in.number(4, 4), month, day);
     }
 
     private long monthFirst() {
@@ -98,7 +98,7 @@ final class CommonSpellings implements Spelling {
         in.skipAny(" .-");
         int day = in.digitsAhead() <= 2 ? day() : NONE;
         in.skipAny(" ,-");
-        return TimeCursor.date(in.number(4, 4), month, day);
+        return Dates.of(in.number(4, 4), month, day);
     }
 
     private int day() {

@@ -71,7 +71,7 @@ final class NumericPattern {
                 default -> {}
             }
         }
-        long date = in.atEnd() && year > 0 ? TimeCursor.date(year, month, day) : Stamps.BAD;
+        long date = in.atEnd() && year > 0 ? Dates.of(year, month, day) : Stamps.BAD;
         long clock = TimeCursor.clock(hour, minute, second);
         if (date == Stamps.BAD || clock == NONE) {
             return Stamps.BAD;

@@ -93,8 +93,8 @@ class TimeParserTest {
     @Test
     void everyDayOfEveryYearAgreesWithJavaTime() {
         for (LocalDate day = LocalDate.of(0, 1, 1); day.getYear() < 10_000; day = day.plusDays(1)) {
-            if (TimeCursor.date(day.getYear(), day.getMonthValue(), day.getDayOfMonth()) != Stamps.of(day)
-                    || TimeCursor.date(day.getYear(), day.getMonthValue(), day.lengthOfMonth() + 1) != Stamps.BAD) {
+            if (Dates.of(day.getYear(), day.getMonthValue(), day.getDayOfMonth()) != Stamps.of(day)
+                    || Dates.of(day.getYear(), day.getMonthValue(), day.lengthOfMonth() + 1) != Stamps.BAD) {
                 throw new AssertionError(day);
             }
         }
