@@ -63,15 +63,16 @@ final class CacheCases {
         Workload workload = bench.workload();
         Database database = bench.sharedHistory(engine, workload);
         try (Flow flow = bench.flow()) {
-            double product = loadSeconds(bench, Product.tableHistory(flow, database), workload);
+            Service history = Product.tableHistory(flow, database);
+            double product = loadSeconds(bench, history, workload);
+            history.set(Map.of("Change Query", "SELECT MAX(customer_key) FROM " + HistoryTable.NAME));
+            double withoutChecksum = loadSeconds(bench, history, workload);
             double scan = bench.best(() -> Timing.of(() -> HistoryTable.scan(database)));
-            return List.of(new Comparison(
-                    "Reading the history from " + Case.nameOf(engine),
-                    SECONDS,
-                    product,
-                    "A bare JDBC scan",
-                    scan,
-                    1.3));
+            String path = "Reading the history from " + Case.nameOf(engine);
+            return List.of(
+                    new Comparison(path, SECONDS, product, "A bare JDBC scan", scan, 1.3),
+                    new Comparison(
+                            path + ", with a Change Query", SECONDS, withoutChecksum, "A bare JDBC scan", scan, null));
         }
     }
 

@@ -39,13 +39,14 @@ record Case(String name, Group group, Body body) {
             Group group = engine == Engine.POSTGRESQL ? Group.RIVALS : Group.SHAPES;
             cases.addAll(List.of(
                     new Case("read-" + spelled(engine), group, bench -> CacheCases.readTable(bench, engine)),
-                    new Case("put-" + spelled(engine), group, bench -> PutCases.snapshot(bench, engine)),
                     new Case("join-" + spelled(engine), Group.SHAPES, bench -> JoinCases.database(bench, engine)),
                     new Case(
                             "small-loads-" + spelled(engine),
                             Group.SHAPES,
                             bench -> PutCases.smallLoads(bench, engine))));
         }
+        cases.add(new Case("put-postgresql", Group.RIVALS, PutCases::intoPostgresql));
+        cases.add(new Case("put-shapes", Group.SHAPES, PutCases::otherSnapshots));
         for (Shape shape : Shape.values()) {
             if (shape != Shape.REFERENCE) {
                 cases.add(new Case(spelled(shape), Group.SHAPES, bench -> JoinCases.shape(bench, shape)));

@@ -1,7 +1,9 @@
 package io.scd2asof.harness.benchmark;
 
+import static io.scd2asof.harness.benchmark.Bench.MILLION;
 import static io.scd2asof.harness.benchmark.Comparison.Unit.FLOWFILES_PER_SECOND;
 import static io.scd2asof.harness.benchmark.Comparison.Unit.ROWS_PER_SECOND;
+import static io.scd2asof.testkit.Engine.MARIADB;
 import static io.scd2asof.testkit.Engine.POSTGRESQL;
 
 import io.scd2asof.harness.Flow;
@@ -10,12 +12,12 @@ import io.scd2asof.harness.benchmark.StockProcessors.Splitter;
 import io.scd2asof.testkit.Database;
 import io.scd2asof.testkit.Engine;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The cases that time {@code PutSCD2History}. A round is a night's load on top of the nights before. */
 final class PutCases {
@@ -27,36 +29,70 @@ final class PutCases {
 
     private PutCases() {}
 
-    /** The rival runs in PostgreSQL. In another database the product may take twice as long as it should there. */
-    static List<Comparison> snapshot(Bench bench, Engine engine) throws Exception {
-        Workload workload = bench.workload();
+    /** Rows a second over all nights. {@code writes} is the SQL load's pace if it had only its UPDATE and INSERT to do. */
+    private record Nights(double product, double sql, double writes) {}
+
+    static List<Comparison> intoPostgresql(Bench bench) throws Exception {
+        Nights nights = warmNights(bench, POSTGRESQL);
+        String path = "Snapshot load into PostgreSQL";
+        return List.of(
+                new Comparison(path, ROWS_PER_SECOND, nights.product(), "Set-based SQL", nights.sql(), 2.0),
+                new Comparison(
+                        path, ROWS_PER_SECOND, nights.product(), "Its UPDATE and INSERT alone", nights.writes(), null));
+    }
+
+    /** The other shapes of a load, each held against the reference load as the join's shapes are. */
+    static List<Comparison> otherSnapshots(Bench bench) throws Exception {
+        double reference = warmNights(bench, POSTGRESQL).product();
+        return Stream.concat(
+                        shape(
+                                "A snapshot in random order",
+                                nights(bench, POSTGRESQL, bench.workload(), true),
+                                reference),
+                        shape("Snapshot load into MariaDB", warmNights(bench, MARIADB), reference))
+                .toList();
+    }
+
+    private static Stream<Comparison> shape(String path, Nights nights, double reference) {
+        return Stream.of(
+                new Comparison(path, ROWS_PER_SECOND, nights.product(), "The reference load", reference, 0.5),
+                new Comparison(path, ROWS_PER_SECOND, nights.product(), "Set-based SQL", nights.sql(), null));
+    }
+
+    /** Nights cannot be repeated until the JIT compiler is done, so a smaller table goes first. */
+    private static Nights warmNights(Bench bench, Engine engine) throws Exception {
+        nights(bench, engine, bench.workload(Shape.REFERENCE, MILLION / 2, 0), false);
+        return nights(bench, engine, bench.workload(), false);
+    }
+
+    /** All nights count, since the splitting of index pages makes some take twice as long as others, for both sides. */
+    private static Nights nights(Bench bench, Engine engine, Workload workload, boolean shuffled) throws Exception {
         Database ours = bench.ownHistory(engine, workload);
-        Database theirs = bench.ownHistory(POSTGRESQL, workload);
+        Database theirs = bench.ownHistory(engine, workload);
+        double rows = 0;
         double product = 0;
-        double rival = 0;
+        double sql = 0;
+        double writes = 0;
         try (Flow flow = bench.flow();
-                Connection connection = theirs.connect()) {
+                SqlLoad rival = new SqlLoad(theirs)) {
             Processor put = put(flow, ours);
             for (int night = 1; night <= Math.min(bench.rounds() + 2, MOST_NIGHTS); night++) {
-                Path snapshot = workload.snapshot(night);
+                Path snapshot = workload.snapshot(night, shuffled);
                 LocalDate day = FIRST_NIGHT.plusDays(night);
-                int rows = workload.snapshotSize(night);
                 put.stop();
                 put.set(Map.of("Literal Effective Time", day));
-                product = Math.max(product, rows / bench.profiled(() -> Timing.ofFile(put, snapshot)));
-                rival = Math.max(rival, rows / Timing.of(() -> HistoryTable.loadWithSql(connection, snapshot, day)));
+                rows += workload.snapshotSize(night);
+                product += bench.profiled(() -> Timing.ofFile(put, snapshot));
+                double compared = Timing.of(() -> rival.compare(snapshot));
+                double written = Timing.of(() -> rival.write(day));
+                sql += compared + written;
+                writes += written;
             }
         }
         if (!HistoryTable.digest(ours).equals(HistoryTable.digest(theirs))) {
             throw new IllegalStateException("PutSCD2History and the SQL load left different histories");
         }
-        return List.of(new Comparison(
-                "Snapshot load into " + Case.nameOf(engine),
-                ROWS_PER_SECOND,
-                product,
-                "Set-based SQL in PostgreSQL",
-                rival,
-                engine == POSTGRESQL ? 2.0 : 1.0));
+        return new Nights(rows / product, rows / sql, rows / writes);
     }
 
     static List<Comparison> smallLoads(Bench bench, Engine engine) throws Exception {

@@ -116,14 +116,19 @@ final class Workload {
     }
 
     /** The source system's customers after so many nights, in each of which a tenth change their region and 2% are new. */
-    Path snapshot(int night) throws IOException {
-        Stream<List<Object>> rows = IntStream.range(0, snapshotSize(night)).mapToObj(key -> {
+    Path snapshot(int night, boolean shuffled) throws IOException {
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, snapshotSize(night)).boxed().toList());
+        if (shuffled) {
+            Collections.shuffle(order, new SplittableRandom(SEED + night));
+        }
+        Stream<List<Object>> rows = order.stream().map(key -> {
             List<String> values = carriedValues(key < keys ? current(key) : key);
             return List.of(
                     Shape.customerId(key), key < keys && key % 10 < night ? "Moved" : values.get(1), values.get(2));
         });
         return file(
-                "snapshot-" + versions() + "-" + night,
+                (shuffled ? "shuffled-" : "snapshot-") + versions() + "-" + night,
                 FileFormat.CSV,
                 List.of("customer_id", "region", "segment"),
                 rows);
