@@ -4,6 +4,7 @@ import io.scd2asof.format.RowWriter;
 import io.scd2asof.time.Stamps;
 import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
+import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.Names;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +21,8 @@ final class CsvWriter implements RowWriter {
     private final byte separator;
     private final int titleLines;
     private final Cells[] added;
-    private final boolean[] plain;
+    private final Cells[] quoted;
+    private final Cells[] fields;
     private final OutputStream out;
     private final Bytes buffer = new Bytes(256);
 
@@ -30,7 +32,10 @@ final class CsvWriter implements RowWriter {
         this.separator = header.separator();
         this.titleLines = header.titleLines();
         this.added = added.toArray(Cells[]::new);
-        this.plain = new boolean[added.size()];
+        this.quoted = added.stream()
+                .map(column -> new Cells(column.name(), ColumnType.TEXT))
+                .toArray(Cells[]::new);
+        this.fields = new Cells[added.size()];
         this.out = out;
         if (!header.names().isEmpty()) {
             writeHeader(header);
@@ -46,69 +51,92 @@ final class CsvWriter implements RowWriter {
                 throw RowWriter.collision(column.name());
             }
             buffer.append(separator);
-            appendText(column.name());
+            appendText(column.name(), buffer);
         }
         buffer.append(scanner.window(), header.end(), header.next());
     }
 
     @Override
     public void write(int[] rows, int count) throws IOException {
-        for (int i = 0; i < added.length; i++) {
-            plain[i] = !added[i].hasStamps() && !needsQuotes(added[i].array(), 0, added[i].start(added[i].size()));
-        }
-        byte[] text = scanner.window();
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            int end = reader.rowEnd(row);
-            buffer.append(text, reader.rowStart(row), end);
-            for (int column = 0; column < added.length; column++) {
-                buffer.append(separator);
-                appendField(added[column], row, plain[column]);
-            }
-            if (end < scanner.limit()) {
-                buffer.append(text[end]);
-                if (text[end] == '\r' && text[end + 1] == '\n') {
-                    buffer.append('\n');
-                }
-            }
-            if (buffer.size() >= FLUSH_AT) {
-                buffer.drainTo(out);
-            }
-        }
-    }
-
-    private void appendField(Cells cells, int row, boolean isPlain) {
-        int from = cells.start(row);
-        int to = cells.end(row);
-        if (isPlain) {
-            buffer.append(cells.array(), from, to);
-        } else if (cells.isStamp(row)) {
-            appendText(Stamps.toText(cells.stamp(row)));
-        } else {
-            appendText(cells.array(), from, to);
-        }
-    }
-
-    private void appendText(String text) {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        appendText(bytes, 0, bytes.length);
-    }
-
-    private void appendText(byte[] text, int from, int to) {
-        if (!needsQuotes(text, from, to)) {
-            buffer.append(text, from, to);
+        if (count == 0) {
             return;
         }
-        buffer.append('"');
+        long most = reader.rowEnd(rows[count - 1]) - reader.rowStart(rows[0]) + (long) count * (fields.length + 2);
+        for (int column = 0; column < fields.length; column++) {
+            fields[column] = asFields(added[column], quoted[column]);
+            most += fields[column].start(fields[column].size());
+        }
+        // With room made for all of it, the loop has nothing to do but copy.
+        int at = buffer.size();
+        byte[] target = buffer.extend(most);
+        for (int i = 0; i < count; i++) {
+            at = copyRow(rows[i], target, at);
+        }
+        buffer.truncate(at);
+        if (at >= FLUSH_AT) {
+            buffer.drainTo(out);
+        }
+    }
+
+    private int copyRow(int row, byte[] target, int at) {
+        byte[] text = scanner.window();
+        int start = reader.rowStart(row);
+        int end = reader.rowEnd(row);
+        System.arraycopy(text, start, target, at, end - start);
+        at += end - start;
+        for (Cells field : fields) {
+            int from = field.start(row);
+            int length = field.end(row) - from;
+            target[at] = separator;
+            Bytes.copy(field.array(), from, target, at + 1, length);
+            at += length + 1;
+        }
+        if (end < scanner.limit()) {
+            target[at++] = text[end];
+            if (text[end] == '\r' && text[end + 1] == '\n') {
+                target[at++] = '\n';
+            }
+        }
+        return at;
+    }
+
+    /** The cells as CSV spells them: themselves, or else the spare ones refilled. */
+    private Cells asFields(Cells cells, Cells spare) {
+        if (!cells.hasStamps() && !needsQuotes(cells.array(), 0, cells.start(cells.size()))) {
+            return cells;
+        }
+        spare.clear();
+        for (int row = 0; row < cells.size(); row++) {
+            if (cells.isStamp(row)) {
+                appendText(Stamps.toText(cells.stamp(row)), spare.openText());
+            } else {
+                appendText(cells.array(), cells.start(row), cells.end(row), spare.openText());
+            }
+            spare.endText();
+        }
+        return spare;
+    }
+
+    private void appendText(String text, Bytes target) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        appendText(bytes, 0, bytes.length, target);
+    }
+
+    private void appendText(byte[] text, int from, int to, Bytes target) {
+        if (!needsQuotes(text, from, to)) {
+            target.append(text, from, to);
+            return;
+        }
+        target.append('"');
         for (int at = from; at < to; at++) {
             if (text[at] == '"') {
                 // The quote ends this piece and starts the next, which doubles it.
-                buffer.append(text, from, at + 1);
+                target.append(text, from, at + 1);
                 from = at;
             }
         }
-        buffer.append(text, from, to);
-        buffer.append('"');
+        target.append(text, from, to);
+        target.append('"');
     }
 
     private boolean needsQuotes(byte[] text, int from, int to) {
