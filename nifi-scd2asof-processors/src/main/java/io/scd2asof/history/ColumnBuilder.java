@@ -21,6 +21,7 @@ final class ColumnBuilder {
     private int[] codes;
     private int rows;
     private int present;
+    private int longest;
 
     /**
      * The column is null in the rows that were read before it appeared.
@@ -99,24 +100,31 @@ final class ColumnBuilder {
 
     /** Ends the reading, and frees what only that needed. */
     void seal() {
-        values.pool().dropTable();
-        values.pool().trim();
-    }
-
-    Column build(int[] rowOfVersion) {
-        ColumnType type = source.type();
-        boolean unsized = type.kind() == ColumnType.Kind.DECIMAL && type.precision() == 0;
-        type = unsized && whole ? measuredDecimal() : type;
         BytesPool pool = values.pool();
-        int longest = 0;
+        pool.dropTable();
+        pool.trim();
         for (int code = 0; code < pool.size(); code++) {
             longest = Math.max(longest, pool.end(code) - pool.start(code));
         }
-        long inlineSize = (longest + 1L) * rowOfVersion.length;
-        long codedSize = (long) CodedColumn.width(values) * rowOfVersion.length + pool.sizeInBytes();
-        return whole && longest <= InlineColumn.LONGEST_VALUE && inlineSize < Math.min(codedSize, Integer.MAX_VALUE / 2)
-                ? new InlineColumn(source.name(), type, pool, longest, codes, rowOfVersion)
-                : new CodedColumn(source.name(), type, values, longest, codes, rowOfVersion);
+    }
+
+    /** Whether so many versions are better kept as codes than as the values themselves. */
+    boolean isCoded(int versions) {
+        long inlineSize = (longest + 1L) * versions;
+        long codedSize = (long) Codes.width(values) * versions + values.pool().sizeInBytes();
+        return !whole
+                || longest > InlineColumn.LONGEST_VALUE
+                || inlineSize >= Math.min(codedSize, Integer.MAX_VALUE / 2);
+    }
+
+    /** {@code packed} is null unless the column {@link #isCoded}. */
+    Column build(int[] rowOfVersion, @Nullable Codes packed) {
+        ColumnType type = source.type();
+        boolean unsized = type.kind() == ColumnType.Kind.DECIMAL && type.precision() == 0;
+        type = unsized && whole ? measuredDecimal() : type;
+        return packed == null
+                ? new InlineColumn(source.name(), type, values.pool(), longest, codes, rowOfVersion)
+                : new CodedColumn(source.name(), type, values, longest, packed);
     }
 
     /** The widest precision that most tools take, unless the values need more, and the scale that they need. */

@@ -34,10 +34,7 @@ public final class History {
         this.audit = new Audit(spec);
         VersionsBuilder builder = new VersionsBuilder(spec, rows, keys, audit);
         this.versions = builder.build();
-        int[] rowOfVersion = builder.rowOfVersion();
-        this.columns = rows.columns().stream()
-                .map(column -> column.build(rowOfVersion))
-                .toList();
+        this.columns = rows.buildColumns(builder.rowOfVersion());
         this.keyTypes =
                 rows.keyColumns().stream().map(column -> column.source().type()).toList();
         this.instants = rows.hasInstants();

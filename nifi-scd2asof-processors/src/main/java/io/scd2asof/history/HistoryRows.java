@@ -6,7 +6,10 @@ import io.scd2asof.value.Cells;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A history's rows in the order that their source gave them, column by column. */
@@ -120,6 +123,24 @@ final class HistoryRows {
         return Math.max(growing, indexing);
     }
 
+    /** The finished columns, in the order of the index. */
+    List<Column> buildColumns(int[] rowOfVersion) {
+        // Keys and bounds are seldom carried, so their codes are kept out from between the others'.
+        Map<ColumnBuilder, Codes> packed = new HashMap<>();
+        columns.stream()
+                .filter(column -> column.isCoded(rowOfVersion.length))
+                .collect(Collectors.partitioningBy(this::isKeyOrBound))
+                .values()
+                .forEach(neighbours -> packed.putAll(Codes.pack(neighbours, rowOfVersion)));
+        return columns.stream()
+                .map(column -> column.build(rowOfVersion, packed.get(column)))
+                .toList();
+    }
+
+    private boolean isKeyOrBound(ColumnBuilder column) {
+        return keyColumns.contains(column) || column == starts.column() || (ends != null && column == ends.column());
+    }
+
     /** Enters each row's key in the pool, and gives its number there or {@link BytesPool#ABSENT} for a null key. */
     int[] numberKeys(BytesPool pool) {
         List<ColumnBuilder> parts = keyColumns();
@@ -136,11 +157,11 @@ final class HistoryRows {
         return keyOfRow;
     }
 
-    private interface Codes {
+    private interface CodeSource {
         int at(ColumnBuilder column, int position);
     }
 
-    private int[] numberKeys(BytesPool pool, List<ColumnBuilder> parts, int count, Codes codes) {
+    private int[] numberKeys(BytesPool pool, List<ColumnBuilder> parts, int count, CodeSource codes) {
         List<Cells> cells = parts.stream()
                 .map(part -> new Cells(part.source().name(), part.source().type()))
                 .toList();

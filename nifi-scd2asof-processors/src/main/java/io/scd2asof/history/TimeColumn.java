@@ -41,6 +41,10 @@ final class TimeColumn {
         }
     }
 
+    ColumnBuilder column() {
+        return column;
+    }
+
     long stamp(int row) {
         return stampOfCode[column.code(row)];
     }
