@@ -21,23 +21,22 @@ final class Bench implements AutoCloseable {
     static final int MILLION = 1_000_000;
 
     private static final String HEAP = "4g";
-    private static final int MOST_ROUNDS = 25;
+
     private static final double WARM_SECONDS = 5;
 
     private final Path folder;
     private final double scale;
-    private final int rounds;
+    private final Rounds rounds;
     private final boolean profiling;
     private final Map<Engine, DatabaseServer> servers = new EnumMap<>(Engine.class);
     private final Map<String, Database> histories = new HashMap<>();
     private String running = "";
     private @Nullable NiFi nifi;
-    private @Nullable Throughput reference;
 
     Bench(Path folder, double scale, int rounds, boolean profiling) {
         this.folder = folder;
         this.scale = scale;
-        this.rounds = rounds;
+        this.rounds = new Rounds(rounds, WARM_SECONDS * Math.min(1, scale));
         this.profiling = profiling;
     }
 
@@ -50,7 +49,7 @@ final class Bench implements AutoCloseable {
         return folder;
     }
 
-    int rounds() {
+    Rounds rounds() {
         return rounds;
     }
 
@@ -68,14 +67,6 @@ final class Bench implements AutoCloseable {
 
     Workload unscaled(Shape shape, int versions, int facts) {
         return new Workload(folder.resolve("data"), shape, versions, facts);
-    }
-
-    /** The product on the reference workload, which the other shapes are held against. They ask for it first, so that it does not replace their recording. */
-    Throughput reference() throws Exception {
-        if (reference == null) {
-            reference = Product.joinFromFile(this, workload(), FileFormat.CSV);
-        }
-        return reference;
     }
 
     NiFi nifi() throws IOException {
@@ -121,18 +112,6 @@ final class Bench implements AutoCloseable {
                 servers.computeIfAbsent(engine, DatabaseServer::startDurable).createDatabase();
         HistoryTable.create(database, workload);
         return database;
-    }
-
-    /** The least of the seconds that the rounds report. Short rounds are repeated more often, so that the JIT compiler gets done. */
-    double best(Callable<Double> round) throws Exception {
-        double best = Double.POSITIVE_INFINITY;
-        double spent = 0;
-        for (int done = 0; done < rounds || (done < MOST_ROUNDS && spent < WARM_SECONDS * Math.min(1, scale)); done++) {
-            double seconds = round.call();
-            best = Math.min(best, seconds);
-            spent += seconds;
-        }
-        return best;
     }
 
     /** Does the product's part of a case, and records it if asked to. A case's last recording is the one kept. */

@@ -22,7 +22,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The cases about the cached history: the time to load it and the memory that it takes. */
 final class CacheCases {
@@ -42,20 +44,16 @@ final class CacheCases {
         }
     }
 
+    private static final String BARE_SCAN = "A bare JDBC scan";
+
     private CacheCases() {}
 
     static List<Comparison> readFile(Bench bench) throws Exception {
         Workload workload = bench.workload();
         try (Flow flow = bench.flow();
                 DuckDb duckDb = new DuckDb(bench, workload)) {
-            double product = loadSeconds(bench, Product.fileHistory(flow, workload), workload);
-            return List.of(new Comparison(
-                    "Reading the history from a CSV file",
-                    SECONDS,
-                    product,
-                    DuckDb.NAME,
-                    bench.best(duckDb::loadHistory),
-                    1.5));
+            Service history = Product.fileHistory(flow, workload);
+            return List.of(read(bench, "a CSV file", history, DuckDb.NAME, duckDb::loadHistory, 1.5));
         }
     }
 
@@ -64,15 +62,11 @@ final class CacheCases {
         Database database = bench.sharedHistory(engine, workload);
         try (Flow flow = bench.flow()) {
             Service history = Product.tableHistory(flow, database);
-            double product = loadSeconds(bench, history, workload);
+            Callable<Double> scan = () -> Timing.of(() -> HistoryTable.scan(database));
+            String name = Case.nameOf(engine);
+            Comparison withChecksum = read(bench, name, history, BARE_SCAN, scan, 1.3);
             history.set(Map.of("Change Query", "SELECT MAX(customer_key) FROM " + HistoryTable.NAME));
-            double withoutChecksum = loadSeconds(bench, history, workload);
-            double scan = bench.best(() -> Timing.of(() -> HistoryTable.scan(database)));
-            String path = "Reading the history from " + Case.nameOf(engine);
-            return List.of(
-                    new Comparison(path, SECONDS, product, "A bare JDBC scan", scan, 1.3),
-                    new Comparison(
-                            path + ", with a Change Query", SECONDS, withoutChecksum, "A bare JDBC scan", scan, null));
+            return List.of(withChecksum, read(bench, name + ", with a Change Query", history, BARE_SCAN, scan, null));
         }
     }
 
@@ -90,8 +84,12 @@ final class CacheCases {
     /** "About flat" is taken as within a half again of the reference. */
     static List<Comparison> tenTimes(Bench bench) throws Exception {
         Workload large = bench.workload(Shape.REFERENCE, 10 * MILLION, 10 * MILLION);
-        double reference = bench.reference().rowsPerSecond();
-        double speed = Product.joinFromFile(bench, large, CSV).rowsPerSecond();
+        Rounds.Pair seconds;
+        try (Flow flow = bench.flow()) {
+            seconds = Product.fromFile(flow, large, CSV).against(bench, Product.reference(flow, bench));
+        }
+        double speed = large.factCount() / seconds.product();
+        double reference = bench.workload().factCount() / seconds.rival();
         String path = "Ten times the versions and facts";
         return List.of(
                 new Comparison(path, ROWS_PER_SECOND, speed, "The reference", reference, 0.67),
@@ -104,20 +102,31 @@ final class CacheCases {
                         1.5));
     }
 
-    private static double loadSeconds(Bench bench, Service history, Workload workload) throws Exception {
-        NiFi nifi = bench.nifi();
-        return bench.profiled(() -> bench.best(() -> {
-            int earlier = Load.all(nifi).size();
-            history.enable();
-            Await.until("the history to load", () -> Load.all(nifi).size() > earlier);
-            history.disable();
-            Load load = Load.all(nifi).getLast();
-            if (load.versions() != workload.versions()) {
-                throw new IllegalStateException(
-                        "The service read %d of %d versions".formatted(load.versions(), workload.versions()));
-            }
-            return load.millis() / 1e3;
-        }));
+    private static Comparison read(
+            Bench bench,
+            String source,
+            Service history,
+            String rivalName,
+            Callable<Double> rival,
+            @Nullable Double target)
+            throws Exception {
+        int versions = bench.workload().versions();
+        Rounds.Pair seconds = bench.profiled(() ->
+                bench.rounds().alternate(() -> loadSeconds(bench.nifi(), history, versions), rival));
+        return new Comparison(
+                "Reading the history from " + source, SECONDS, seconds.product(), rivalName, seconds.rival(), target);
+    }
+
+    private static double loadSeconds(NiFi nifi, Service history, int versions) {
+        int earlier = Load.all(nifi).size();
+        history.enable();
+        Await.until("the history to load", () -> Load.all(nifi).size() > earlier);
+        history.disable();
+        Load load = Load.all(nifi).getLast();
+        if (load.versions() != versions) {
+            throw new IllegalStateException("The service read %d of %d versions".formatted(load.versions(), versions));
+        }
+        return load.millis() / 1e3;
     }
 
     /** The live heap that a join in use has more than one on a tiny history, so that whatever it caches on the side counts. */

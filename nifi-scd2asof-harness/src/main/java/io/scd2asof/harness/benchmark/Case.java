@@ -23,8 +23,11 @@ record Case(String name, Group group, Body body) {
 
     static List<Case> all() {
         List<Case> cases = new ArrayList<>(List.of(
-                new Case("csv", Group.RIVALS, JoinCases::csv),
-                new Case("json", Group.RIVALS, JoinCases::json),
+                new Case("csv", Group.RIVALS, bench -> JoinCases.againstDuckDb(bench, "CSV facts", FileFormat.CSV, 3)),
+                new Case(
+                        "json",
+                        Group.RIVALS,
+                        bench -> JoinCases.againstDuckDb(bench, "JSON lines", FileFormat.JSON, 2)),
                 new Case("avro", Group.RIVALS, JoinCases::avro),
                 new Case("record-reader", Group.RIVALS, JoinCases::recordReader),
                 new Case("record-rivals", Group.RIVALS, JoinCases::recordRivals),

@@ -7,6 +7,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
 
 /** DuckDB on one thread, told every column's type. */
 final class DuckDb implements AutoCloseable {
@@ -31,17 +35,20 @@ final class DuckDb implements AutoCloseable {
                 """.formatted(literal(workload.history())));
     }
 
-    /** Rows per second, file to file with the history loaded, by the fastest of three plans. */
-    double join(FileFormat format) throws Exception {
+    /** A round of the join, file to file with the history loaded, by the fastest of three plans. */
+    Callable<Double> join(FileFormat format) throws Exception {
         loadHistory();
         String range =
                 "LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from AND f.txn_date < h.valid_to";
         String asOf = "ASOF LEFT JOIN history h ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from";
-        double plain = time(format, range);
         // It takes a file with declared columns for a few dozen rows, and so hashes the facts, or joins ASOF in a
         // nested loop.
-        run("SET disabled_optimizers = 'build_side_probe_side'; SET asof_loop_join_threshold = 0");
-        return workload.factCount() / Math.min(plain, Math.min(time(format, range), time(format, asOf)));
+        String tuned = "SET disabled_optimizers = 'build_side_probe_side'; SET asof_loop_join_threshold = 0";
+        NavigableMap<Double, Callable<Double>> plans = new TreeMap<>();
+        tryPlan(format, "RESET disabled_optimizers", range, plans);
+        tryPlan(format, tuned, range, plans);
+        tryPlan(format, tuned, asOf, plans);
+        return plans.firstEntry().getValue();
     }
 
     @Override
@@ -49,7 +56,9 @@ final class DuckDb implements AutoCloseable {
         connection.close();
     }
 
-    private double time(FileFormat format, String join) throws Exception {
+    /** Checks the plan's answer, and files it under its seconds. */
+    private void tryPlan(FileFormat format, String settings, String join, Map<Double, Callable<Double>> plans)
+            throws Exception {
         Path output = bench.folder().resolve("duckdb-output");
         String reader = format == FileFormat.JSON
                 ? "read_json(%s, format = 'newline_delimited'"
@@ -60,10 +69,13 @@ final class DuckDb implements AutoCloseable {
                     quantity: 'INTEGER', channel: 'VARCHAR'}) f %s)
                 TO %s (FORMAT %s)
                 """.formatted(reader.formatted(literal(workload.facts(format))), join, literal(output), format);
-        double seconds = bench.best(() -> run(sql));
+        Callable<Double> round = () -> {
+            Files.deleteIfExists(output);
+            run(settings);
+            return run(sql);
+        };
+        plans.put(bench.rounds().best(round), round);
         workload.asOfAnswer().check(NAME, format, Files.newInputStream(output));
-        Files.delete(output);
-        return seconds;
     }
 
     private double run(String sql) throws Exception {

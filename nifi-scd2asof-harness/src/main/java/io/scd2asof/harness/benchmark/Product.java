@@ -1,14 +1,10 @@
 package io.scd2asof.harness.benchmark;
 
 import io.scd2asof.harness.Flow;
-import io.scd2asof.harness.FlowFile;
 import io.scd2asof.harness.Processor;
 import io.scd2asof.harness.Service;
 import io.scd2asof.testkit.Database;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /** The bundle's components, set up for a workload with nothing but what the job requires. */
@@ -50,23 +46,26 @@ final class Product {
         return join;
     }
 
-    static Throughput joinFromFile(Bench bench, Workload workload, FileFormat format) throws Exception {
-        try (Flow flow = bench.flow()) {
-            return time(bench, join(flow, fileHistory(flow, workload), workload, format), workload, format);
-        }
+    static TimedJoin fromFile(Flow flow, Workload workload, FileFormat format) throws IOException {
+        return new TimedJoin(join(flow, fileHistory(flow, workload), workload, format), workload, format);
     }
 
-    /** Times a join on the workload's facts and checks its answer. */
-    static Throughput time(Bench bench, Processor join, Workload workload, FileFormat format) throws Exception {
-        Path facts = workload.facts(format);
-        // The first FlowFile waits for the history to load.
-        Timing.ofFile(join, facts);
-        double seconds = bench.profiled(() -> bench.best(() -> Timing.ofFile(join, facts)));
-        List<FlowFile> output = join.flowFiles();
-        workload.asOfAnswer().check("JoinSCD2AsOf", format, output);
-        return new Throughput(
-                seconds,
-                workload.factCount(),
-                Files.size(facts) + output.stream().mapToLong(FlowFile::size).sum());
+    /** The join of CSV that other shapes, databases and sizes are held against. */
+    static TimedJoin reference(Flow flow, Bench bench) throws IOException {
+        return fromFile(flow, bench.workload(), FileFormat.CSV);
+    }
+
+    static TimedJoin fromTable(Flow flow, Database database, Workload workload, Map<String, String> properties)
+            throws IOException {
+        Service history = tableHistory(flow, database);
+        history.set(properties);
+        return new TimedJoin(join(flow, history, workload, FileFormat.CSV), workload, FileFormat.CSV);
+    }
+
+    static TimedJoin throughRecords(Flow flow, Workload workload) throws IOException {
+        Processor join = join(flow, fileHistory(flow, workload), workload, FileFormat.CSV);
+        join.set(Map.of("Fact Format", "Record Reader"));
+        join.set(StockProcessors.recordServices(flow, FileFormat.CSV));
+        return new TimedJoin(join, workload, FileFormat.CSV);
     }
 }

@@ -76,7 +76,7 @@ final class PutCases {
         try (Flow flow = bench.flow();
                 SqlLoad rival = new SqlLoad(theirs)) {
             Processor put = put(flow, ours);
-            for (int night = 1; night <= Math.min(bench.rounds() + 2, MOST_NIGHTS); night++) {
+            for (int night = 1; night <= Math.min(bench.rounds().least() + 2, MOST_NIGHTS); night++) {
                 Path snapshot = workload.snapshot(night, shuffled);
                 LocalDate day = FIRST_NIGHT.plusDays(night);
                 put.stop();
@@ -113,7 +113,7 @@ final class PutCases {
     private static double loadsPerSecond(Bench bench, Engine engine, Workload workload, int loads) throws Exception {
         Database database = bench.ownHistory(engine, workload);
         int changes = loads * SMALL_LOAD;
-        int nights = bench.rounds() + 2;
+        int nights = bench.rounds().least() + 2;
         Timing best = Timing.NONE;
         try (Flow flow = bench.flow()) {
             Processor put = put(flow, database);

@@ -9,8 +9,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 
-/** What NiFi offers without this bundle. The methods that time return rows per second. */
+/** What NiFi offers without this bundle. Each rival is one round of its work, which gives the task time. */
 final class StockProcessors {
     private StockProcessors() {}
 
@@ -25,80 +26,69 @@ final class StockProcessors {
     }
 
     /** Reading and writing with no join at all: the ceiling for whatever uses these services. */
-    static double convertRecord(Bench bench, Workload workload, FileFormat format) throws Exception {
-        try (Flow flow = bench.flow()) {
-            Processor convert = flow.processor("ConvertRecord", recordServices(flow, format));
-            Path facts = workload.facts(format);
-            return workload.factCount() / bench.best(() -> Timing.ofFile(convert, facts));
-        }
+    static Callable<Double> convertRecord(Flow flow, Workload workload, FileFormat format) {
+        Processor convert = flow.processor("ConvertRecord", recordServices(flow, format));
+        return () -> Timing.ofFile(convert, workload.facts(format));
     }
 
-    static double lookupInFile(Bench bench, Workload workload) throws Exception {
-        try (Flow flow = bench.flow()) {
-            return lookupRecord(
-                    bench,
-                    workload,
-                    flow,
-                    flow.service(
-                            "CSVRecordLookupService",
-                            Map.of("CSV File", workload.currentVersions(), "Lookup Key Column", "customer_id")));
-        }
+    static Callable<Double> lookupInFile(Flow flow, Workload workload) throws IOException {
+        return lookupRecord(
+                workload,
+                flow,
+                flow.service(
+                        "CSVRecordLookupService",
+                        Map.of("CSV File", workload.currentVersions(), "Lookup Key Column", "customer_id")));
     }
 
-    static double lookupInTable(Bench bench, Workload workload, Database database) throws Exception {
-        try (Flow flow = bench.flow()) {
-            return lookupRecord(
-                    bench,
-                    workload,
-                    flow,
-                    flow.service(
-                            "DatabaseRecordLookupService",
-                            Map.of(
-                                    "Database Connection Pooling Service",
-                                    flow.pool(database),
-                                    "Table Name",
-                                    HistoryTable.CURRENT_VIEW,
-                                    "Lookup Key Column",
-                                    "customer_id",
-                                    "Lookup Value Columns",
-                                    String.join(", ", workload.carried()))));
-        }
+    static Callable<Double> lookupInTable(Flow flow, Workload workload, Database database) throws IOException {
+        return lookupRecord(
+                workload,
+                flow,
+                flow.service(
+                        "DatabaseRecordLookupService",
+                        Map.of(
+                                "Database Connection Pooling Service",
+                                flow.pool(database),
+                                "Table Name",
+                                HistoryTable.CURRENT_VIEW,
+                                "Lookup Key Column",
+                                "customer_id",
+                                "Lookup Value Columns",
+                                String.join(", ", workload.carried()))));
     }
 
     /** A true as-of join, in SQL. It reads the history again for each FlowFile. */
-    static double joinEnrichment(Bench bench, Workload workload) throws Exception {
-        try (Flow flow = bench.flow()) {
-            Service reader = csvReader(flow).enable();
-            Processor fork = flow.processor("ForkEnrichment", Map.of());
-            Processor fetch = flow.processor("FetchFile", Map.of("File to Fetch", workload.history()));
-            Processor join = flow.processor(
-                            "JoinEnrichment",
-                            Map.of(
-                                    "Original Record Reader",
-                                    reader,
-                                    "Enrichment Record Reader",
-                                    reader,
-                                    "Record Writer",
-                                    flow.service("CSVRecordSetWriter", Map.of()).enable(),
-                                    "Join Strategy",
-                                    "SQL",
-                                    "SQL",
-                                    """
+    static Callable<Double> joinEnrichment(Flow flow, Workload workload) throws IOException {
+        Service reader = csvReader(flow).enable();
+        Processor fork = flow.processor("ForkEnrichment", Map.of());
+        Processor fetch = flow.processor("FetchFile", Map.of("File to Fetch", workload.history()));
+        Processor join = flow.processor(
+                        "JoinEnrichment",
+                        Map.of(
+                                "Original Record Reader",
+                                reader,
+                                "Enrichment Record Reader",
+                                reader,
+                                "Record Writer",
+                                flow.service("CSVRecordSetWriter", Map.of()).enable(),
+                                "Join Strategy",
+                                "SQL",
+                                "SQL",
+                                """
                                     SELECT f.*, h.customer_key, h.region, h.segment FROM original f LEFT JOIN enrichment h
                                     ON f.customer_id = h.customer_id AND f.txn_date >= h.valid_from AND f.txn_date < h.valid_to
                                     """))
-                    .configure("autoTerminatedRelationships", List.of("original"));
-            fork.connect("original", join);
-            fork.connect("enrichment", fetch);
-            fetch.connect("success", join);
-            fork.inlet();
-            fork.start();
-            fetch.start();
-            Path facts = workload.facts(FileFormat.CSV);
-            double seconds = bench.best(() -> Timing.ofFile(fork, join, facts));
-            workload.asOfAnswer().check("JoinEnrichment", FileFormat.CSV, join.flowFiles());
-            return workload.factCount() / seconds;
-        }
+                .configure("autoTerminatedRelationships", List.of("original"));
+        fork.connect("original", join);
+        fork.connect("enrichment", fetch);
+        fetch.connect("success", join);
+        fork.inlet();
+        fork.start();
+        fetch.start();
+        Path facts = workload.facts(FileFormat.CSV);
+        Timing.ofFile(fork, join, facts);
+        workload.asOfAnswer().check("JoinEnrichment", FileFormat.CSV, join.flowFiles());
+        return () -> Timing.ofFile(fork, join, facts);
     }
 
     /** Cuts CSV files into FlowFiles of a few records, each with the header, and queues them for a processor. */
@@ -119,7 +109,7 @@ final class StockProcessors {
     }
 
     /** Finds each key's current version, which is not an as-of join. */
-    private static double lookupRecord(Bench bench, Workload workload, Flow flow, Service lookup) throws Exception {
+    private static Callable<Double> lookupRecord(Workload workload, Flow flow, Service lookup) throws IOException {
         Processor processor = flow.processor("LookupRecord", recordServices(flow, FileFormat.CSV));
         processor.set(Map.of(
                 "Lookup Service",
@@ -131,9 +121,9 @@ final class StockProcessors {
                 "key",
                 "/customer_id"));
         Path facts = workload.facts(FileFormat.CSV);
-        double seconds = bench.best(() -> Timing.ofFile(processor, facts));
+        Timing.ofFile(processor, facts);
         workload.currentAnswer().check("LookupRecord", FileFormat.CSV, processor.flowFiles());
-        return workload.factCount() / seconds;
+        return () -> Timing.ofFile(processor, facts);
     }
 
     private static Service csvReader(Flow flow) {

@@ -86,7 +86,8 @@ final class ArrayWrite {
             return Parameters.fromText(target, "scd2_value" + column);
         }
         parameters.add(Parameters.text(write.cells.get(column), from));
-        return Parameters.marker(target, write.layout.dialect());
+        // As a subquery it is cast once, and not for each row.
+        return "(SELECT " + Parameters.marker(target, write.layout.dialect()) + ")";
     }
 
     private String arrays() {
