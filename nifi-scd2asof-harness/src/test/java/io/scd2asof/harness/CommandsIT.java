@@ -118,6 +118,7 @@ class CommandsIT {
                 "avro",
                 "read-file",
                 "on-demand",
+                "on-demand-small",
                 "put-postgresql",
                 "split");
 

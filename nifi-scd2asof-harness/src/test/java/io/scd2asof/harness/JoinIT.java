@@ -3,11 +3,15 @@ package io.scd2asof.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.scd2asof.harness.Component.VerifyStep;
+import io.scd2asof.testkit.Await;
 import io.scd2asof.testkit.DatabaseServer;
 import io.scd2asof.testkit.Engine;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -57,6 +61,37 @@ class JoinIT {
 
             assertThat(join.process(Founding.FACTS).in("success").text())
                     .isEqualTo(Founding.JOINED.replace("Central", "West"));
+        }
+    }
+
+    /** Keys On Demand then reads each FlowFile twice at once, which a session allows only with care. */
+    @Test
+    void queuedFlowFilesShareTheirQueriesAndABrokenOneFailsAlone() throws IOException {
+        try (Flow flow = NiFi.shared().flow("on demand")) {
+            Service history =
+                    Founding.tableHistory(flow, flow.pool(Founding.database(DatabaseServer.shared(Engine.POSTGRESQL))));
+            history.set(Map.of("Cache Strategy", "Keys On Demand"));
+            Processor join = Founding.join(flow, history);
+            String header = "txn_id,customer_id,txn_date";
+            List<String> expected = new ArrayList<>();
+            for (int size : List.of(1, 3000, 1, 9000, 2)) {
+                String unknown = IntStream.range(0, size)
+                        .mapToObj(row -> "T" + row + ",N" + size + "-" + row + ",2026-05-10\n")
+                        .collect(Collectors.joining());
+                String broken = header + "\n" + unknown + "T0,C2\n";
+                join.inlet().send(header + "\n" + unknown + "T0,C2,2026-05-10\n");
+                join.inlet().send(broken);
+                expected.add(
+                        "success " + header + ",region\n" + unknown.replace("\n", ",\n") + "T0,C2,2026-05-10,East\n");
+                expected.add("failure " + broken);
+            }
+            join.inlet().queue().await(expected.size());
+            join.connectOutputs().start();
+
+            Await.until("every FlowFile", () -> join.flowFiles().size() == expected.size());
+            assertThat(join.flowFiles())
+                    .map(output -> output.relationship() + " " + output.text())
+                    .containsExactlyInAnyOrderElementsOf(expected);
         }
     }
 

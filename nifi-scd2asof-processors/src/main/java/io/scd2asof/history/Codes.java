@@ -1,9 +1,7 @@
 package io.scd2asof.history;
 
 import io.scd2asof.value.Bytes;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -32,11 +30,11 @@ final class Codes {
         return Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(values.size() - 1), Byte.SIZE);
     }
 
-    /** {@code rowOfVersion} puts the columns' codes, which are in the source's order, into the index's. */
-    static Map<ColumnBuilder, Codes> pack(List<ColumnBuilder> columns, int[] rowOfVersion) {
+    /** Gives each column its codes. {@code rowOfVersion} takes them from the source's order into the index's. */
+    static void pack(List<ColumnBuilder> columns, int[] rowOfVersion) {
         int fitting = Integer.MAX_VALUE / Integer.BYTES / (rowOfVersion.length + Bytes.SLACK);
         int neighbours = Math.min(fitting, MOST_NEIGHBOURS);
-        Map<ColumnBuilder, Codes> packed = new HashMap<>();
+
         for (int first = 0; first < columns.size(); first += neighbours) {
             List<ColumnBuilder> group = columns.subList(first, Math.min(columns.size(), first + neighbours));
             int[] widths =
@@ -44,10 +42,9 @@ final class Codes {
             int stride = IntStream.of(widths).sum();
             byte[] bytes = interleave(group.toArray(ColumnBuilder[]::new), widths, stride, rowOfVersion);
             for (int i = 0, offset = 0; i < widths.length; offset += widths[i++]) {
-                packed.put(group.get(i), new Codes(bytes, offset, stride, widths[i]));
+                group.get(i).useCodes(new Codes(bytes, offset, stride, widths[i]));
             }
         }
-        return packed;
     }
 
     private static byte[] interleave(ColumnBuilder[] columns, int[] widths, int stride, int[] rowOfVersion) {

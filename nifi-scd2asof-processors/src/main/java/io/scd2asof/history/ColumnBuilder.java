@@ -22,6 +22,7 @@ final class ColumnBuilder {
     private int rows;
     private int present;
     private int longest;
+    private @Nullable Codes packed;
 
     /**
      * The column is null in the rows that were read before it appeared.
@@ -117,8 +118,12 @@ final class ColumnBuilder {
                 || inlineSize >= Math.min(codedSize, Integer.MAX_VALUE / 2);
     }
 
-    /** {@code packed} is null unless the column {@link #isCoded}. */
-    Column build(int[] rowOfVersion, @Nullable Codes packed) {
+    void useCodes(Codes ofVersions) {
+        packed = ofVersions;
+    }
+
+    /** Keeps the values themselves, unless it was given codes. */
+    Column build(int[] rowOfVersion) {
         ColumnType type = source.type();
         boolean unsized = type.kind() == ColumnType.Kind.DECIMAL && type.precision() == 0;
         type = unsized && whole ? measuredDecimal() : type;

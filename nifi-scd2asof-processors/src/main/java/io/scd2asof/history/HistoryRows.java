@@ -6,9 +6,7 @@ import io.scd2asof.value.Cells;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -126,19 +124,19 @@ final class HistoryRows {
     /** The finished columns, in the order of the index. */
     List<Column> buildColumns(int[] rowOfVersion) {
         // Keys and bounds are seldom carried, so their codes are kept out from between the others'.
-        Map<ColumnBuilder, Codes> packed = new HashMap<>();
+
         columns.stream()
                 .filter(column -> column.isCoded(rowOfVersion.length))
                 .collect(Collectors.partitioningBy(this::isKeyOrBound))
                 .values()
-                .forEach(neighbours -> packed.putAll(Codes.pack(neighbours, rowOfVersion)));
-        return columns.stream()
-                .map(column -> column.build(rowOfVersion, packed.get(column)))
-                .toList();
+                .forEach(neighbours -> Codes.pack(neighbours, rowOfVersion));
+        return columns.stream().map(column -> column.build(rowOfVersion)).toList();
     }
 
     private boolean isKeyOrBound(ColumnBuilder column) {
-        return keyColumns.contains(column) || column == starts.column() || (ends != null && column == ends.column());
+        return keyColumns.stream().anyMatch(part -> part == column)
+                || column == starts.column()
+                || (ends != null && column == ends.column());
     }
 
     /** Enters each row's key in the pool, and gives its number there or {@link BytesPool#ABSENT} for a null key. */

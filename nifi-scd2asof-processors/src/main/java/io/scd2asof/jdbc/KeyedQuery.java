@@ -7,11 +7,9 @@ import io.scd2asof.value.Cells;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +46,8 @@ public final class KeyedQuery {
 
     /** The rows whose key, in the standard form of {@link Keys}, is in the pool. The connection is in a transaction. */
     public Rows fetch(Connection connection, BytesPool keys) throws SQLException {
-        return new Matching(connection, sql(connection), keys);
+        // In order, so that each lookup finds in the server's cache the pages of the one before.
+        return new Matching(connection, sql(connection), keys.sorted());
     }
 
     private KeyedSql sql(Connection connection) throws SQLException {
@@ -74,7 +73,8 @@ public final class KeyedQuery {
         private final BytesPool keys;
         private final List<Cells> columns =
                 selected.stream().map(c -> new Cells(c.name(), c.type())).toList();
-        private @Nullable ResultRows result;
+        private final int[] ids = new int[BATCH];
+        private @Nullable Rows result;
         private int firstKey;
         private int endKey;
 
@@ -102,7 +102,7 @@ public final class KeyedQuery {
             return kept;
         }
 
-        private @Nullable ResultRows queryNextKeys() throws IOException {
+        private @Nullable Rows queryNextKeys() throws IOException {
             firstKey = endKey;
             endKey = Math.min(keys.size(), firstKey + form.keysPerQuery());
             List<KeyedSql.Probe> probes = new ArrayList<>();
@@ -112,40 +112,29 @@ public final class KeyedQuery {
                     probes.add(probe);
                 }
             }
-            // In order, so that each lookup finds in the server's cache the index pages of the one before.
-            probes.sort(Comparator.comparing(probe -> probe.parts().getFirst().toString()));
+
             if (probes.isEmpty()) {
                 return null;
             }
             try {
-                PreparedStatement statement = form.prepare(connection, probes);
-                try {
-                    List<SqlColumn> all = Stream.concat(fetched.stream(), Stream.of(KeyedSql.PROBE_ID))
-                            .toList();
-                    return new ResultRows(statement, statement.executeQuery(), table.dialect(), all);
-                } catch (SQLException | RuntimeException e) {
-                    try (statement) {
-                        throw e;
-                    }
-                }
+                return form.run(connection, probes);
             } catch (SQLException e) {
                 throw new IOException(e.getMessage(), e);
             }
         }
 
         /** Two keys that the collation holds equal fetch each other's rows; each keeps its own alone. */
-        private int keepMatching(ResultRows batch, int rows) {
+        private int keepMatching(Rows batch, int rows) {
             List<Cells> source = batch.columns();
             List<Cells> parts =
                     keyColumns.stream().map(c -> source.get(fetched.indexOf(c))).toList();
             Cells found = new Keys(parts.stream().map(Cells::type).toList(), parts, TimeFormat.AUTOMATIC.parser(), zone)
                     .encode(rows);
+            keys.findAll(found, rows, ids);
             Cells probeIds = source.getLast();
             int kept = 0;
             for (int row = 0; row < rows; row++) {
-                int id = found.isNull(row)
-                        ? BytesPool.ABSENT
-                        : keys.find(found.array(), found.start(row), found.end(row));
+                int id = ids[row];
                 if (id >= firstKey && id < endKey && (probeIds.isNull(row) || id == number(probeIds, row))) {
                     for (int column = 0; column < columns.size(); column++) {
                         columns.get(column).addFrom(source.get(column), row);

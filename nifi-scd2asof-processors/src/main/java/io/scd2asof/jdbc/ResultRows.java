@@ -4,6 +4,7 @@ import io.scd2asof.value.Cells;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,10 +13,14 @@ import java.util.List;
 /** A query's rows as cells. An {@link IOException} from here has the {@link SQLException} as its cause. */
 public final class ResultRows implements Rows {
     /** The driver holds a fetch outside the memory budget, so the first is small and the rest follow the rows' width. */
-    static final int FIRST_FETCH = 32;
+    private static final int FIRST_FETCH = 32;
 
     private static final int LARGEST_FETCH = 8192;
     private static final int BATCH_BYTES = 4 << 20;
+
+    private interface Execution {
+        ResultSet run() throws SQLException;
+    }
 
     private final Statement statement;
     private final ResultSet result;
@@ -26,8 +31,7 @@ public final class ResultRows implements Rows {
     private int size;
     private boolean ended;
 
-    /** Takes over the statement, whose result begins with {@link Table#selectList} of the columns. */
-    public ResultRows(Statement statement, ResultSet result, Dialect dialect, List<SqlColumn> columns)
+    private ResultRows(Statement statement, ResultSet result, Dialect dialect, List<SqlColumn> columns)
             throws SQLException {
         this.statement = statement;
         // NiFi wraps a pool's results in a reflective proxy that costs more than reading the value.
@@ -41,15 +45,36 @@ public final class ResultRows implements Rows {
                 .toArray(ValueReader[]::new);
     }
 
+    /** Not prepared, so that a question mark in a Where Clause is no parameter. */
     static ResultRows stream(Connection connection, String query, Dialect dialect, List<SqlColumn> columns)
             throws SQLException {
         Statement statement = connection.createStatement();
+        return open(connection, statement, () -> statement.executeQuery(query), dialect, columns);
+    }
+
+    /** The query begins with {@link Table#selectList} of the columns. */
+    public static ResultRows query(
+            Connection connection, String query, List<Object> values, Dialect dialect, List<SqlColumn> columns)
+            throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(query);
+        Execution bound = () -> {
+            for (int i = 0; i < values.size(); i++) {
+                statement.setObject(i + 1, values.get(i));
+            }
+            return statement.executeQuery();
+        };
+        return open(connection, statement, bound, dialect, columns);
+    }
+
+    private static ResultRows open(
+            Connection connection, Statement statement, Execution execution, Dialect dialect, List<SqlColumn> columns)
+            throws SQLException {
         try {
             // MySQL's driver streams only with this value, and MariaDB's refuses it.
             boolean mysql = connection.getMetaData().getDriverName().startsWith("MySQL");
             statement.setFetchSize(mysql ? Integer.MIN_VALUE : FIRST_FETCH);
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            return new ResultRows(statement, statement.executeQuery(query), dialect, columns);
+            return new ResultRows(statement, execution.run(), dialect, columns);
         } catch (SQLException | RuntimeException e) {
             try (statement) {
                 throw e;

@@ -1,5 +1,6 @@
 package io.scd2asof.jdbc;
 
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     /** Bounds every query, so that a lock that is never released ends in a bulletin. */
     public static final int TIMEOUT_SECONDS = 3600;
+
+    /** From 1,000 values MariaDB plans a list as a subquery, and some databases refuse it. */
+    public static final int LONGEST_LIST = 900;
 
     private static final Pattern URL = Pattern.compile("jdbc:(\\{[^}]*+}|[^\\s'\"])*+");
 
@@ -44,12 +48,12 @@ public final class Sql {
     }
 
     /** The first value of a query's result, or null. */
-    public static @Nullable String first(Connection connection, String query, @Nullable String... parameters)
+    public static @Nullable String first(Connection connection, String query, @Nullable Object... parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             statement.setQueryTimeout(TIMEOUT_SECONDS);
             for (int i = 0; i < parameters.length; i++) {
-                statement.setString(i + 1, parameters[i]);
+                statement.setObject(i + 1, parameters[i]);
             }
             try (ResultSet result = statement.executeQuery()) {
                 return result.next() ? result.getString(1) : null;
@@ -66,6 +70,14 @@ public final class Sql {
             }
             return values;
         }
+    }
+
+    /** A query's {@link io.scd2asof.value.Rows} wrap the database's fault. This throws it, or gives back any other. */
+    public static IOException unlessSqlFault(IOException fault) throws SQLException {
+        if (fault.getCause() instanceof SQLException cause) {
+            throw cause;
+        }
+        return fault;
     }
 
     /** The text with each JDBC URL in it cut down to its driver, host and database, so that it has no credentials. */

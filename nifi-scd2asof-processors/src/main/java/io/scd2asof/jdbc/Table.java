@@ -84,7 +84,12 @@ public record Table(TableName name, Dialect dialect, List<SqlColumn> columns) {
 
     /** Streams the rows that meet a {@link #condition}. The connection must be in a {@link Transaction}. */
     public Rows scan(Connection connection, List<SqlColumn> selected, String condition) throws SQLException {
-        String query = "SELECT " + selectList(selected) + " FROM " + name.sql() + " WHERE " + condition;
+        return stream(
+                connection, "SELECT " + selectList(selected) + " FROM " + name.sql() + " WHERE " + condition, selected);
+    }
+
+    /** Streams the result of a query that begins with the {@link #selectList} of the columns. */
+    Rows stream(Connection connection, String query, List<SqlColumn> selected) throws SQLException {
         Rows copied = dialect == Dialect.POSTGRESQL ? CopyRows.open(connection, query, selected) : null;
         return copied != null ? copied : ResultRows.stream(connection, query, dialect, selected);
     }

@@ -92,6 +92,15 @@ final class AsOfJoin {
                 false);
     }
 
+    /** Encodes the keys of facts that were opened with the {@link #selection}. */
+    Keys keysOf(Rows facts) {
+        return new Keys(
+                keyTypes,
+                keyColumns.stream().map(facts::column).toList(),
+                parser,
+                snapshot.outline().zone());
+    }
+
     /** The columns added to the rows of success or matched. */
     List<Cells> added() {
         return Stream.concat(carried.stream(), addedToUnmatched().stream()).toList();
@@ -107,19 +116,16 @@ final class AsOfJoin {
      * @param literal the time of all, if the settings name no column
      * @param unmatched where misses go, or null if they go with the rest
      */
-    ReasonCounts run(Rows facts, long literal, RowWriter joined, @Nullable RowWriter unmatched)
+    ReasonCounts run(
+            Rows facts, Snapshot.Upcoming upcoming, long literal, RowWriter joined, @Nullable RowWriter unmatched)
             throws IOException, HistoryUnavailableException {
-        Keys keys = new Keys(
-                keyTypes,
-                keyColumns.stream().map(facts::column).toList(),
-                parser,
-                snapshot.outline().zone());
+        Keys keys = keysOf(facts);
         Cells asOf = settings.asOfColumn() == null ? null : facts.column(settings.asOfColumn());
         ReasonCounts counts = new ReasonCounts();
         for (int rows = facts.next(); rows > 0; rows = facts.next()) {
             readTimes(asOf, literal, rows);
             Cells encoded = keys.encode(rows);
-            lookup.use(snapshot.covering(encoded, rows));
+            lookup.use(snapshot.covering(encoded, rows, upcoming));
             lookup.match(keys, encoded, times, rows);
             int bad = counts.add(lookup, rows);
             if (bad >= 0 && settings.failsOnBadRecords()) {

@@ -9,6 +9,9 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.exception.FlowFileAccessException;
+import org.apache.nifi.processor.exception.MissingFlowFileException;
+import org.apache.nifi.processor.exception.TerminatedTaskException;
 
 /** What both processors do with a FlowFile. */
 final class FlowFiles {
@@ -20,6 +23,15 @@ final class FlowFiles {
     /** {@code in} is from {@link ProcessSession#read(FlowFile)}, which can be reset over any distance. */
     static Content content(FlowFile flowFile, InputStream in) {
         return new Content(in, flowFile.getSize(), flowFile.getAttributes());
+    }
+
+    /** Throws the fault again if it is that NiFi's own repository or thread has failed, which is NiFi's to handle. */
+    static void leaveToNiFi(Exception fault) {
+        if (fault instanceof FlowFileAccessException
+                || fault instanceof MissingFlowFileException
+                || fault instanceof TerminatedTaskException) {
+            throw (RuntimeException) fault;
+        }
     }
 
     /** Routes the untouched input to failure, with the cause in an attribute and a bulletin. */

@@ -26,7 +26,6 @@ import org.apache.nifi.components.ConfigVerificationResult;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.ValidationContext;
 import org.apache.nifi.components.ValidationResult;
-import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.logging.LogLevel;
 import org.apache.nifi.processor.AbstractProcessor;
@@ -188,10 +187,8 @@ public final class JoinSCD2AsOf extends AbstractProcessor implements VerifiableP
                 }
                 return;
             }
-            JoinTask task = new JoinTask(context, session, getLogger(), now.settings(), now.format(), snapshot);
-            for (FlowFile input : batch.flowFiles()) {
-                task.process(input);
-            }
+            new JoinTask(context, session, getLogger(), now.settings(), now.format(), snapshot)
+                    .process(batch.flowFiles());
         } catch (HistoryUnavailableException e) {
             now.queue().giveBack(batch);
             bulletin.putBack(context, session, getLogger(), Failures.describe(e));

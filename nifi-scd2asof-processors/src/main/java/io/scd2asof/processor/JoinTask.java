@@ -9,15 +9,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
-import org.apache.nifi.processor.exception.FlowFileAccessException;
-import org.apache.nifi.processor.exception.MissingFlowFileException;
-import org.apache.nifi.processor.exception.TerminatedTaskException;
 import org.jspecify.annotations.Nullable;
 
 /** Joins one session's FlowFiles to one snapshot, and routes what comes out. */
@@ -33,7 +31,7 @@ final class JoinTask {
     private final Format format;
     private final Snapshot snapshot;
     private final String readAt;
-    private @Nullable AsOfJoin join;
+    private @Nullable AsOfJoin made;
 
     JoinTask(
             ProcessContext context,
@@ -51,16 +49,32 @@ final class JoinTask {
         this.readAt = snapshot.readAt().toString();
     }
 
-    void process(FlowFile input) throws HistoryUnavailableException {
+    void process(List<FlowFile> inputs) throws HistoryUnavailableException {
+        try (KeyScout scout = new KeyScout(session, format, this::join, inputs)) {
+            for (FlowFile input : inputs) {
+                process(input, scout);
+            }
+        }
+    }
+
+    /** Made on first use, so that settings that do not fit the history fail each FlowFile. */
+    private AsOfJoin join() {
+        if (made == null) {
+            made = new AsOfJoin(settings, snapshot);
+        }
+        return made;
+    }
+
+    private void process(FlowFile input, KeyScout scout) throws HistoryUnavailableException {
         FlowFile joined = session.create(input);
         FlowFile unmatched = settings.splits() ? session.create(input) : null;
         Outcome outcome;
         try {
-            outcome = write(input, joined, unmatched);
-        } catch (FlowFileAccessException | MissingFlowFileException | TerminatedTaskException e) {
-            // NiFi's own repository or thread has failed, which is NiFi's to handle.
-            throw e;
+            outcome = write(input, joined, unmatched, scout);
+
         } catch (IOException | RuntimeException e) {
+            FlowFiles.leaveToNiFi(e);
+            scout.leave(input);
             session.remove(joined);
             if (unmatched != null) {
                 session.remove(unmatched);
@@ -68,16 +82,15 @@ final class JoinTask {
             FlowFiles.fail(session, input, JoinSCD2AsOf.FAILURE, e, log);
             return;
         }
+        scout.leave(input);
         route(outcome, joined, unmatched);
         outcome.counts().addToCounters(session);
         session.remove(input);
     }
 
-    private Outcome write(FlowFile input, FlowFile joined, @Nullable FlowFile unmatched)
+    private Outcome write(FlowFile input, FlowFile joined, @Nullable FlowFile unmatched, KeyScout scout)
             throws IOException, HistoryUnavailableException {
-        if (join == null) {
-            join = new AsOfJoin(settings, snapshot);
-        }
+        AsOfJoin join = join();
         long literal = settings.literal(context, input.getAttributes());
         try (InputStream in = session.read(input);
                 OutputStream joinedOut = session.write(joined);
@@ -86,7 +99,7 @@ final class JoinTask {
                 RowWriter joinedRows = facts.writer(joinedOut, join.added());
                 RowWriter unmatchedRows =
                         unmatchedOut == null ? null : facts.writer(unmatchedOut, join.addedToUnmatched())) {
-            ReasonCounts counts = join.run(facts, literal, joinedRows, unmatchedRows);
+            ReasonCounts counts = join.run(facts, scout, literal, joinedRows, unmatchedRows);
             return new Outcome(counts, joinedRows.finish(), unmatchedRows == null ? Map.of() : unmatchedRows.finish());
         }
     }

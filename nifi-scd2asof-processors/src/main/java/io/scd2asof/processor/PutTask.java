@@ -22,10 +22,7 @@ import org.apache.nifi.flowfile.attributes.FragmentAttributes;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
-import org.apache.nifi.processor.exception.FlowFileAccessException;
-import org.apache.nifi.processor.exception.MissingFlowFileException;
 import org.apache.nifi.processor.exception.ProcessException;
-import org.apache.nifi.processor.exception.TerminatedTaskException;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one FlowFile, and routes what comes of it. */
@@ -69,9 +66,7 @@ final class PutTask {
         LoadResult result;
         try {
             result = load();
-        } catch (FlowFileAccessException | MissingFlowFileException | TerminatedTaskException e) {
-            // NiFi's own repository or thread has failed, which is NiFi's to handle.
-            throw e;
+
         } catch (SQLException e) {
             if (SqlFaults.isPassing(e)) {
                 throw new Postponed(e);
@@ -80,6 +75,7 @@ final class PutTask {
                     "The database refused the load, and nothing was written: " + SqlFaults.describe(e), e));
             return;
         } catch (IOException | RuntimeException e) {
+            FlowFiles.leaveToNiFi(e);
             if (e instanceof MemoryLease.Refusal refusal && refusal.isTemporary()) {
                 throw new Postponed(e);
             }

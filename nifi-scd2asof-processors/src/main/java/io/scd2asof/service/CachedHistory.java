@@ -51,7 +51,7 @@ final class CachedHistory implements AutoCloseable {
 
     Snapshot share() {
         holders.incrementAndGet();
-        return new Snapshot(history, readAt, (keys, rows) -> history, this::close);
+        return new Snapshot(history, readAt, (keys, rows, upcoming) -> history, this::close);
     }
 
     @Override

@@ -3,12 +3,20 @@ package io.scd2asof.service;
 import io.scd2asof.history.History;
 import io.scd2asof.value.Cells;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** One unchanging state of a history. It is a final class so that NiFi hands it over without a proxy. */
 public final class Snapshot implements AutoCloseable {
+    /** The keys that will be asked for next, so that they can be fetched together. No answer depends on them. */
+    public interface Upcoming {
+        /** A batch of encoded keys, good until the next call, or null if there are no more. */
+        @Nullable
+        Cells next();
+    }
+
     /** Finds the versions of a batch's keys. */
     interface Parts {
-        History covering(Cells keys, int rows) throws HistoryUnavailableException;
+        History covering(Cells keys, int rows, Upcoming upcoming) throws HistoryUnavailableException;
     }
 
     private final History outline;
@@ -29,8 +37,8 @@ public final class Snapshot implements AutoCloseable {
     }
 
     /** A history with every version of these encoded keys, good until the next call. */
-    public History covering(Cells keys, int rows) throws HistoryUnavailableException {
-        return parts.covering(keys, rows);
+    public History covering(Cells keys, int rows, Upcoming upcoming) throws HistoryUnavailableException {
+        return parts.covering(keys, rows, upcoming);
     }
 
     public Instant readAt() {

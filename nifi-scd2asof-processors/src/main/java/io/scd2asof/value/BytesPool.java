@@ -2,6 +2,7 @@ package io.scd2asof.value;
 
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /**
  * Byte strings in one array, numbered from 0 in the order that they came, with an open-addressing table to find them.
@@ -165,6 +166,17 @@ public final class BytesPool {
             }
         }
         return Bytes.lastWord(array, from, to) == Bytes.lastWord(own, at, at + to - from);
+    }
+
+    /** The same strings, numbered in the order of their bytes. */
+    public BytesPool sorted() {
+        byte[] own = array();
+        BytesPool sorted = new BytesPool();
+        IntStream.range(0, size)
+                .boxed()
+                .sorted((a, b) -> Arrays.compareUnsigned(own, start(a), end(a), own, start(b), end(b)))
+                .forEach(id -> sorted.intern(own, start(id), end(id)));
+        return sorted;
     }
 
     /** Gives back spare room. Nothing may be added afterwards. */

@@ -116,6 +116,19 @@ class PutValuesTest {
     }
 
     @Test
+    void aValueThatPostgresqlRefusesIsFoundAmongMany() throws SQLException {
+        try (PutRig rig = new PutRig(Engine.POSTGRESQL).set("Bad Record Strategy", "Route To Invalid")) {
+            rig.create("id INT, v INET, valid_from DATE, valid_to DATE");
+            List<String> lines = new ArrayList<>(List.of("id,v,at"));
+            for (int id = 1; id <= 300; id++) {
+                lines.add(row(id, id == 200 ? "nowhere" : "::" + id, 1));
+            }
+            assertThat(rig.load(lines.toArray(String[]::new))).isEqualTo("new=299 invalid=1");
+            assertThat(rig.invalid().getAttribute("scd2.error")).contains("row 200");
+        }
+    }
+
+    @Test
     void aRecordOverMariaDbsPacketFailsAndDoesNotBlockTheQueue() throws SQLException {
         try (PutRig rig = new PutRig(Engine.MARIADB).set("Create Table", "true")) {
             assertThat(rig.refuse("id,v,at", row(1, "x".repeat(17 << 20), 1))).contains("max_allowed_packet");

@@ -260,6 +260,10 @@ class DatabaseHistoryTest {
                 .isEqualTo(expected);
         database.execute("CREATE INDEX parts_key ON parts (q, p, n)");
         assertThat(flow.joined(facts.toString())).isEqualTo(expected);
+        if (engine == MARIADB) {
+            database.execute("ALTER TABLE parts MODIFY p VARCHAR(5) COLLATE utf8mb4_nopad_bin");
+            assertThat(flow.joined(facts.toString())).isEqualTo(expected);
+        }
     }
 
     @Test
@@ -373,23 +377,25 @@ class DatabaseHistoryTest {
     private String keyed(String type, String stored, String factKeys) {
         database.execute(
                 "DROP TABLE IF EXISTS keyed",
-                "CREATE TABLE keyed (k " + type + ", n INT, valid_from DATE, valid_to DATE)");
+                "CREATE TABLE keyed (k " + type + ", n INT, valid_from DATE, valid_to DATE, part INT)");
         String[] values = stored.split(", ");
         for (int n = 0; n < values.length; n++) {
-            database.execute("INSERT INTO keyed VALUES (" + values[n] + ", " + n + ", '2026-01-01', NULL)");
+            database.execute("INSERT INTO keyed VALUES (" + values[n] + ", " + n + ", '2026-01-01', NULL, 1)");
         }
-        String facts = "k,at\n"
+        String facts = "k,at,part\n"
                 + Arrays.stream(factKeys.split(" "))
-                        .map(key -> key.replace('_', ' ') + ",2026-01-01\n")
+                        .map(key -> key.replace('_', ' ') + ",2026-01-01,1\n")
                         .collect(Collectors.joining());
         use("keyed", "k", "n").join("Match Status Column", "why").join("Bad Record Strategy", "Treat As Unmatched");
         String joined = flow.joined(facts);
-        database.execute("CREATE INDEX keyed_key ON keyed (k)");
+        database.execute("CREATE INDEX keyed_key ON keyed (k, part)");
         assertThat(flow.joined(facts)).isEqualTo(joined);
+        assertThat(flow.history("Business Key Columns", "part, k").joined(facts))
+                .isEqualTo(joined);
         return joined.lines()
                 .skip(1)
                 .map(line -> line.split(","))
-                .map(row -> row[3].equals("matched") ? row[2] : row[3].replace("unknown-key", "-"))
+                .map(row -> row[4].equals("matched") ? row[3] : row[4].replace("unknown-key", "-"))
                 .collect(Collectors.joining(" "));
     }
 }

@@ -39,6 +39,8 @@ public final class JoinFlow implements AutoCloseable {
 
     private JoinFlow(AbstractHistoryService service) {
         this.service = service;
+        // As a real session does.
+        runner.setAllowRecursiveReads(true);
         try {
             runner.addControllerService("history", service);
         } catch (InitializationException e) {

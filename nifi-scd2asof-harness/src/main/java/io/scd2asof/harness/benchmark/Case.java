@@ -33,8 +33,9 @@ record Case(String name, Group group, Body body) {
                 new Case("record-rivals", Group.RIVALS, JoinCases::recordRivals),
                 new Case("small-flowfiles", Group.RIVALS, JoinCases::smallFlowFiles),
                 new Case("two-tasks", Group.RIVALS, JoinCases::twoTasks),
-                new Case(
-                        "on-demand", Group.RIVALS, bench -> JoinCases.onDemand(bench, Bench.MILLION, "Keys On Demand")),
+                new Case("on-demand", Group.RIVALS, bench -> OnDemandCases.in(bench, Engine.POSTGRESQL)),
+                new Case("on-demand-mariadb", Group.SHAPES, bench -> OnDemandCases.in(bench, Engine.MARIADB)),
+                new Case("on-demand-small", Group.SHAPES, OnDemandCases::smallFlowFiles),
                 new Case("memory", Group.RIVALS, CacheCases::memory),
                 new Case("read-file", Group.RIVALS, CacheCases::readFile)));
         // Not H2, which NiFi's connection pools refuse.
@@ -56,7 +57,7 @@ record Case(String name, Group group, Body body) {
             }
         }
         cases.add(new Case("ten-times", Group.LARGE, CacheCases::tenTimes));
-        cases.add(new Case("past-the-heap", Group.LARGE, JoinCases::pastTheHeap));
+        cases.add(new Case("past-the-heap", Group.LARGE, OnDemandCases::pastTheHeap));
         return cases.stream().sorted(Comparator.comparing(Case::group)).toList();
     }
 

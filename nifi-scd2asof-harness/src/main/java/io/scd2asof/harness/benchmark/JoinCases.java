@@ -11,15 +11,15 @@ import static io.scd2asof.testkit.Engine.POSTGRESQL;
 import io.scd2asof.harness.Flow;
 import io.scd2asof.harness.FlowFile;
 import io.scd2asof.harness.Processor;
+import io.scd2asof.harness.Service;
 import io.scd2asof.harness.benchmark.StockProcessors.Splitter;
-import io.scd2asof.testkit.Database;
 import io.scd2asof.testkit.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** The cases that time {@code JoinSCD2AsOf}. */
+/** The cases that time {@code JoinSCD2AsOf} on a cached history. */
 final class JoinCases {
     private static final String NO_JOIN = "ConvertRecord, no join";
     private static final String RECORDS = "Record Reader";
@@ -64,7 +64,7 @@ final class JoinCases {
                             RECORDS,
                             join,
                             "LookupRecord, current version only",
-                            StockProcessors.lookupInFile(flow, workload),
+                            StockProcessors.lookUp(flow, workload, StockProcessors.fileLookup(flow, workload)),
                             null),
                     perRow(
                             bench,
@@ -80,13 +80,8 @@ final class JoinCases {
     static List<Comparison> smallFlowFiles(Bench bench) throws Exception {
         Workload workload = bench.workload(Shape.REFERENCE, MILLION, 10_000);
         try (Flow flow = bench.flow()) {
-            Processor join = Product.join(
-                    flow, Product.tableHistory(flow, bench.sharedHistory(POSTGRESQL, workload)), workload, CSV);
-            Timing.ofFile(join, workload.facts(CSV));
-            join.stop();
-            Timing product = bench.profiled(() -> oneRecordEach(bench, flow, join, workload));
-            List<FlowFile> sample = join.flowFiles();
-            workload.asOfAnswer(Answer.factsIn(CSV, sample)::contains).check("JoinSCD2AsOf", CSV, sample);
+            Service history = Product.tableHistory(flow, bench.sharedHistory(POSTGRESQL, workload));
+            Timing product = joinOneRecordEach(bench, flow, history, workload);
             Timing rival = oneRecordEach(
                     bench, flow, flow.processor("ConvertRecord", StockProcessors.recordServices(flow, CSV)), workload);
             int count = workload.factCount();
@@ -143,35 +138,6 @@ final class JoinCases {
         }
     }
 
-    static List<Comparison> onDemand(Bench bench, int versions, String path) throws Exception {
-        Workload workload = bench.workload(Shape.REFERENCE, versions, 200_000);
-        Workload fewer = bench.workload(Shape.REFERENCE, versions, 20_000);
-        Database database = bench.sharedHistory(POSTGRESQL, workload);
-        try (Flow flow = bench.flow()) {
-            Rounds.Pair seconds = Product.fromTable(
-                            flow, database, workload, Map.of("Cache Strategy", "Keys On Demand"))
-                    .against(bench, StockProcessors.lookupInTable(flow, fewer, database));
-            return List.of(new Comparison(
-                    path,
-                    ROWS_PER_SECOND,
-                    workload.factCount() / seconds.product(),
-                    "LookupRecord with DatabaseRecordLookupService",
-                    fewer.factCount() / seconds.rival(),
-                    10.0));
-        }
-    }
-
-    static List<Comparison> pastTheHeap(Bench bench) throws Exception {
-        int versions = 20 * MILLION;
-        bench.startNiFi("512m");
-        try {
-            return onDemand(
-                    bench, versions, "Keys On Demand, %,d versions, 512 MB heap".formatted(bench.scaled(versions)));
-        } finally {
-            bench.stopNiFi();
-        }
-    }
-
     /** The rival has the same facts. */
     private static Comparison perRow(
             Bench bench, String path, TimedJoin join, String rivalName, Callable<Double> rival, @Nullable Double target)
@@ -198,8 +164,17 @@ final class JoinCases {
                 0.5));
     }
 
-    private static Timing oneRecordEach(Bench bench, Flow flow, Processor processor, Workload workload)
-            throws Exception {
+    static Timing joinOneRecordEach(Bench bench, Flow flow, Service history, Workload workload) throws Exception {
+        Processor join = Product.join(flow, history, workload, CSV);
+        Timing.ofFile(join, workload.facts(CSV));
+        join.stop();
+        Timing timing = bench.profiled(() -> oneRecordEach(bench, flow, join, workload));
+        List<FlowFile> sample = join.flowFiles();
+        workload.asOfAnswer(Answer.factsIn(CSV, sample)::contains).check("JoinSCD2AsOf", CSV, sample);
+        return timing;
+    }
+
+    static Timing oneRecordEach(Bench bench, Flow flow, Processor processor, Workload workload) throws Exception {
         Splitter splitter = Splitter.before(processor, flow, 1);
         Timing best = Timing.NONE;
         // Two more rounds than usual, as the framework's own code needs warming too.

@@ -31,30 +31,24 @@ final class StockProcessors {
         return () -> Timing.ofFile(convert, workload.facts(format));
     }
 
-    static Callable<Double> lookupInFile(Flow flow, Workload workload) throws IOException {
-        return lookupRecord(
-                workload,
-                flow,
-                flow.service(
-                        "CSVRecordLookupService",
-                        Map.of("CSV File", workload.currentVersions(), "Lookup Key Column", "customer_id")));
+    static Service fileLookup(Flow flow, Workload workload) throws IOException {
+        return flow.service(
+                "CSVRecordLookupService",
+                Map.of("CSV File", workload.currentVersions(), "Lookup Key Column", "customer_id"));
     }
 
-    static Callable<Double> lookupInTable(Flow flow, Workload workload, Database database) throws IOException {
-        return lookupRecord(
-                workload,
-                flow,
-                flow.service(
-                        "DatabaseRecordLookupService",
-                        Map.of(
-                                "Database Connection Pooling Service",
-                                flow.pool(database),
-                                "Table Name",
-                                HistoryTable.CURRENT_VIEW,
-                                "Lookup Key Column",
-                                "customer_id",
-                                "Lookup Value Columns",
-                                String.join(", ", workload.carried()))));
+    static Service tableLookup(Flow flow, Workload workload, Database database) {
+        return flow.service(
+                "DatabaseRecordLookupService",
+                Map.of(
+                        "Database Connection Pooling Service",
+                        flow.pool(database),
+                        "Table Name",
+                        HistoryTable.CURRENT_VIEW,
+                        "Lookup Key Column",
+                        "customer_id",
+                        "Lookup Value Columns",
+                        String.join(", ", workload.carried())));
     }
 
     /** A true as-of join, in SQL. It reads the history again for each FlowFile. */
@@ -109,7 +103,7 @@ final class StockProcessors {
     }
 
     /** Finds each key's current version, which is not an as-of join. */
-    private static Callable<Double> lookupRecord(Workload workload, Flow flow, Service lookup) throws IOException {
+    static Processor lookupRecord(Flow flow, Service lookup) {
         Processor processor = flow.processor("LookupRecord", recordServices(flow, FileFormat.CSV));
         processor.set(Map.of(
                 "Lookup Service",
@@ -120,6 +114,11 @@ final class StockProcessors {
                 "Insert Record Fields",
                 "key",
                 "/customer_id"));
+        return processor;
+    }
+
+    static Callable<Double> lookUp(Flow flow, Workload workload, Service lookup) throws IOException {
+        Processor processor = lookupRecord(flow, lookup);
         Path facts = workload.facts(FileFormat.CSV);
         Timing.ofFile(processor, facts);
         workload.currentAnswer().check("LookupRecord", FileFormat.CSV, processor.flowFiles());

@@ -13,8 +13,6 @@ import java.util.stream.IntStream;
 
 /** A {@link BulkWrite} as a JDBC batch, which writes its rows one by one and in order, or as updates of listed rows. */
 final class BatchWrite {
-    /** From 1,000 values MariaDB plans a list as a subquery, and some databases refuse it. */
-    private static final int LONGEST_LIST = 900;
 
     private final BulkWrite write;
     private final Layout layout;
@@ -32,8 +30,8 @@ final class BatchWrite {
     boolean run(Connection connection, int from, int to) throws SQLException {
         if (write.isOneUpdate(from, to)) {
             int updated = 0;
-            for (int first = from; first < to; first += LONGEST_LIST) {
-                updated += updateListed(connection, first, Math.min(to, first + LONGEST_LIST));
+            for (int first = from; first < to; first += Sql.LONGEST_LIST) {
+                updated += updateListed(connection, first, Math.min(to, first + Sql.LONGEST_LIST));
             }
             return updated == to - from;
         }

@@ -8,7 +8,6 @@ import io.scd2asof.value.ColumnType.Kind;
 import io.scd2asof.value.Rows;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,21 +96,19 @@ final class DatabaseForm {
     }
 
     private List<String> ask(List<String> values) throws SQLException, IOException {
-        try (PreparedStatement statement = connection.prepareStatement(query())) {
-            statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            statement.setObject(
-                    1, layout.dialect() == Dialect.POSTGRESQL ? values.toArray(String[]::new) : values.getFirst());
-            List<String> stored = new ArrayList<>();
-            try (Rows rows =
-                    new ResultRows(statement, statement.executeQuery(), layout.dialect(), List.of(column.sql()))) {
-                for (int size = rows.next(); size > 0; size = rows.next()) {
-                    IntStream.range(0, size)
-                            .mapToObj(rows.columns().getFirst()::presentText)
-                            .forEach(stored::add);
-                }
+        Object bound = layout.dialect() == Dialect.POSTGRESQL ? values.toArray(String[]::new) : values.getFirst();
+        List<String> stored = new ArrayList<>();
+        try (Rows rows =
+                ResultRows.query(connection, query(), List.of(bound), layout.dialect(), List.of(column.sql()))) {
+            for (int size = rows.next(); size > 0; size = rows.next()) {
+                IntStream.range(0, size)
+                        .mapToObj(rows.columns().getFirst()::presentText)
+                        .forEach(stored::add);
             }
-            return stored;
+        } catch (IOException e) {
+            throw Sql.unlessSqlFault(e);
         }
+        return stored;
     }
 
     private String query() {

@@ -1,6 +1,7 @@
 package io.scd2asof.jdbc.load;
 
 import io.scd2asof.change.Outcome;
+import io.scd2asof.jdbc.Sql;
 import io.scd2asof.jdbc.TableName;
 import io.scd2asof.jdbc.Transaction;
 import io.scd2asof.value.DataException;
@@ -65,10 +66,7 @@ public final class Loader {
             }
             throw e;
         } catch (IOException e) {
-            if (e.getCause() instanceof SQLException cause) {
-                throw cause;
-            }
-            throw e;
+            throw Sql.unlessSqlFault(e);
         }
     }
 

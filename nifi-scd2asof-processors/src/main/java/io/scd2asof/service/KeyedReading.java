@@ -1,0 +1,175 @@
+package io.scd2asof.service;
+
+import io.scd2asof.history.History;
+import io.scd2asof.history.HistorySpec;
+import io.scd2asof.jdbc.Dialect;
+import io.scd2asof.jdbc.KeyedQuery;
+import io.scd2asof.jdbc.Sql;
+import io.scd2asof.jdbc.Table;
+import io.scd2asof.jdbc.Transaction;
+import io.scd2asof.value.BytesPool;
+import io.scd2asof.value.Cells;
+import io.scd2asof.value.DataException;
+import io.scd2asof.value.MemoryLease;
+import io.scd2asof.value.Rows;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import org.apache.nifi.logging.ComponentLog;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database transaction, in which the facts' keys are fetched and indexed a part at a time. A part takes in the
+ * upcoming facts' keys too, so that a key that repeats is fetched once and small FlowFiles share their queries.
+ */
+final class KeyedReading implements Snapshot.Parts, AutoCloseable {
+    /** What a part aims to take while it is read: little enough that several tasks fit beside other histories. */
+    private static final long PART_BYTES = Math.min(MemoryLease.BUDGET / 8, 64 << 20);
+    /** A part's size is judged by the one before, so it has at most this many times its keys. */
+    private static final int GROWTH = 16;
+
+    private final Transaction transaction;
+    private final TableSpec table;
+    private final HistorySpec spec;
+    private final CacheLimits limits;
+    private final ComponentLog log;
+    private final MemoryLease lease;
+    private final KeyedQuery query;
+    private final boolean indexed;
+    private final History outline;
+    /** In PostgreSQL a failed query ends the transaction, unless that is rolled back to here. */
+    private final @Nullable Savepoint beforeFetching;
+
+    private final int[] ids = new int[Rows.BATCH];
+    private History part;
+    private BytesPool partKeys = new BytesPool();
+    private long peakBytes;
+    private boolean looksAhead = true;
+
+    KeyedReading(Transaction transaction, TableSpec table, HistorySpec spec, CacheLimits limits, ComponentLog log)
+            throws IOException, SQLException {
+        this.transaction = transaction;
+        this.table = table;
+        this.spec = spec;
+        this.limits = limits;
+        this.log = log;
+        lease = limits.newLease();
+        Connection connection = transaction.connection();
+        Table described = Table.requireForReading(connection, table.name());
+        limits.requireRows(limits.allowEmpty() || hasRows(connection, described));
+        query = new KeyedQuery(
+                described,
+                spec.keyColumns().stream().map(described::column).toList(),
+                described.select(spec.selection()),
+                table.condition(),
+                spec.zone());
+        indexed = query.isIndexed(connection);
+        outline = read(partKeys);
+        part = outline;
+        beforeFetching = described.dialect() == Dialect.POSTGRESQL ? connection.setSavepoint() : null;
+    }
+
+    private boolean hasRows(Connection connection, Table described) throws SQLException {
+        String first = "SELECT 1 FROM " + described.name().sql() + " WHERE " + table.condition();
+        return !Sql.values(connection, first, 1).isEmpty();
+    }
+
+    History outline() {
+        return outline;
+    }
+
+    boolean isIndexed() {
+        return indexed;
+    }
+
+    @Override
+    public History covering(Cells keys, int rows, Snapshot.Upcoming upcoming) throws HistoryUnavailableException {
+        if (partHasAll(keys, rows)) {
+            return part;
+        }
+        BytesPool wanted = new BytesPool();
+        wanted.internAll(keys, rows, ids, 0);
+        int needed = wanted.size();
+        addUpcoming(wanted, upcoming);
+        try {
+            part = read(wanted);
+            partKeys = wanted;
+            return part;
+        } catch (IOException | SQLException | DataException | MemoryLease.Refusal e) {
+            recover(e);
+            if (wanted.size() > needed) {
+                // The fault may be a later fact's, or the part too large, and these facts must not suffer for either.
+                looksAhead = false;
+                return covering(keys, rows, upcoming);
+            }
+            if (e.getCause() instanceof SQLException refusal
+                    && String.valueOf(refusal.getSQLState()).startsWith("22")) {
+                // A data exception: no retry would help, and the FlowFiles behind this one must not wait for ever.
+                throw new DataException(
+                        "The database cannot look up one of the facts' keys. " + Failures.describe(e), e);
+            }
+            throw unavailable(e);
+        }
+    }
+
+    private boolean partHasAll(Cells keys, int rows) {
+        partKeys.findAll(keys, rows, ids);
+        for (int row = 0; row < rows; row++) {
+            if (ids[row] == BytesPool.ABSENT && !keys.isNull(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Adds none to the first part, which may be all that is needed. */
+    private void addUpcoming(BytesPool wanted, Snapshot.Upcoming upcoming) {
+        if (!looksAhead || partKeys.size() == 0) {
+            return;
+        }
+        long room = Math.min(PART_BYTES, limits.maximumBytes());
+        long fitting = room * partKeys.size() / (peakBytes + 1);
+        long most = Math.min(fitting, Math.max(Rows.BATCH, (long) GROWTH * partKeys.size()));
+        for (Cells keys; wanted.size() < most && wanted.sizeInBytes() < room && (keys = upcoming.next()) != null; ) {
+            wanted.internAll(keys, keys.size(), ids, 0);
+        }
+    }
+
+    private History read(BytesPool keys) throws IOException, SQLException {
+        // The query keeps a sorted copy of the keys.
+        long keyBytes = 2 * keys.sizeInBytes();
+        peakBytes = keyBytes;
+        try (Rows rows = query.fetch(transaction.connection(), keys)) {
+            return History.readPart(spec, rows, (leastFinalBytes, workingBytes) -> {
+                limits.requireFits(leastFinalBytes);
+                peakBytes = keyBytes + workingBytes;
+                lease.resize(peakBytes);
+            });
+        }
+    }
+
+    private void recover(Exception fault) throws HistoryUnavailableException {
+        try {
+            if (beforeFetching != null) {
+                transaction.connection().rollback(beforeFetching);
+            }
+        } catch (SQLException connectionLost) {
+            throw unavailable(fault);
+        }
+    }
+
+    private HistoryUnavailableException unavailable(Exception cause) {
+        return new HistoryUnavailableException(table.description(), spec, cause);
+    }
+
+    @Override
+    public void close() {
+        lease.close();
+        try {
+            transaction.close();
+        } catch (SQLException e) {
+            log.debug("A read-only transaction did not end cleanly: {}", Failures.describe(e));
+        }
+    }
+}
