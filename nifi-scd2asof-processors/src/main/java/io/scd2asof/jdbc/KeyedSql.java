@@ -83,7 +83,8 @@ final class KeyedSql {
             case LIST_EACH_COLUMN, LIST_KEYS -> Math.ceilDiv(Sql.LONGEST_LIST, order.size());
             // A list of ORs is evaluated anew for each row found.
             case LIST_RANGES -> 64;
-            case JOIN_IN_POSTGRESQL, JOIN_IN_H2 -> 4096;
+            case JOIN_IN_H2 -> 4096;
+            case JOIN_IN_POSTGRESQL -> 16_384;
         };
     }
 

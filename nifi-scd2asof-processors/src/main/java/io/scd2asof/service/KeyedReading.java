@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  * upcoming facts' keys too, so that a key that repeats is fetched once and small FlowFiles share their queries.
  */
 final class KeyedReading implements Snapshot.Parts, AutoCloseable {
-    /** What a part aims to take while it is read: little enough that several tasks fit beside other histories. */
-    private static final long PART_BYTES = Math.min(MemoryLease.BUDGET / 8, 64 << 20);
+    /** The most that a part aims to take while it is read. */
+    private static final long PART_BYTES = 128 << 20;
+    /** It leaves the rest of the free memory to other tasks, histories and loads. */
+    private static final int SHARE_OF_FREE = 3;
     /** A part's size is judged by the one before, so it has at most this many times its keys. */
     private static final int GROWTH = 16;
 
@@ -95,6 +97,7 @@ final class KeyedReading implements Snapshot.Parts, AutoCloseable {
         try {
             part = read(wanted);
             partKeys = wanted;
+            lease.resize(Math.min(peakBytes, part.sizeInBytes() + wanted.sizeInBytes()));
             return part;
         } catch (IOException | SQLException | DataException | MemoryLease.Refusal e) {
             recover(e);
@@ -128,7 +131,7 @@ final class KeyedReading implements Snapshot.Parts, AutoCloseable {
         if (!looksAhead || partKeys.size() == 0) {
             return;
         }
-        long room = Math.min(PART_BYTES, limits.maximumBytes());
+        long room = Math.min(Math.min(PART_BYTES, limits.maximumBytes()), MemoryLease.free() / SHARE_OF_FREE);
         long fitting = room * partKeys.size() / (peakBytes + 1);
         long most = Math.min(fitting, Math.max(Rows.BATCH, (long) GROWTH * partKeys.size()));
         for (Cells keys; wanted.size() < most && wanted.sizeInBytes() < room && (keys = upcoming.next()) != null; ) {

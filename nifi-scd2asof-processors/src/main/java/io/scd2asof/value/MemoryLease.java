@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A share of the half of the heap that all the bundle's caches and loads in this JVM may hold together. */
 public final class MemoryLease implements AutoCloseable {
-    public static final long BUDGET = Runtime.getRuntime().maxMemory() / 2;
+    private static final long BUDGET = Runtime.getRuntime().maxMemory() / 2;
     private static final AtomicLong LEASED = new AtomicLong();
 
     private final String subject;
@@ -15,6 +15,10 @@ public final class MemoryLease implements AutoCloseable {
     public MemoryLease(String subject, String waysOut) {
         this.subject = subject;
         this.waysOut = waysOut;
+    }
+
+    public static long free() {
+        return BUDGET - LEASED.get();
     }
 
     public static long leasedInTotal() {
