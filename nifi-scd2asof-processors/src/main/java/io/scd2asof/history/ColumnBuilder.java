@@ -59,7 +59,7 @@ final class ColumnBuilder {
         if (rows + count > codes.length) {
             codes = Arrays.copyOf(codes, Math.max(rows + count, Bytes.grown(codes.length)));
         }
-        Cells cells = source.hasStamps() && !values.holdsStamps() ? asText(count) : source;
+        Cells cells = source.hasStamps() && !values.holdsStamps() ? source.asText(rendered) : source;
         BytesPool pool = values.pool();
         int known = pool.size();
         if (whole && (known < DISTINCT_ENOUGH || present - known > known / 1000)) {
@@ -76,14 +76,6 @@ final class ColumnBuilder {
             codes[row] = Math.max(codes[row], Dictionary.NULL);
         }
         rows += count;
-    }
-
-    private Cells asText(int count) {
-        rendered.clear();
-        for (int row = 0; row < count; row++) {
-            rendered.add(source.text(row));
-        }
-        return rendered;
     }
 
     long sizeInBytes() {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
     private static final byte SEPARATOR = (byte) 0xFF;
 
+    /** The bit that makes an ASCII letter small, and that digits and hyphens have already. */
+    private static final int LOWER_CASE = 0x20;
+
     private enum State {
         PRESENT,
         NULL,
@@ -136,7 +139,7 @@ public final class Keys {
         return switch (type.kind()) {
             case TEXT -> text[to - 1] != ' ';
             case INT, LONG, DECIMAL, FLOAT, DOUBLE -> text[from] != '0' && isDigits(text, from, to);
-            case UUID -> to - from == 36 && isLowerCaseUuid(text, from);
+            case UUID -> isUuid(text, from, to, LOWER_CASE);
             default -> false;
         };
     }
@@ -149,12 +152,13 @@ public final class Keys {
         return outside >= 0;
     }
 
-    private static boolean isLowerCaseUuid(byte[] text, int from) {
-        boolean valid = true;
-        for (int i = 0; i < 36; i++) {
+    /** Whether the text has a UUID's hyphens, and hexadecimal digits that all have the bit. */
+    private static boolean isUuid(byte[] text, int from, int to, int bit) {
+        boolean valid = to - from == 36;
+        for (int i = 0; valid && i < 36; i++) {
             byte c = text[from + i];
             boolean hyphen = i == 8 || i == 13 || i == 18 || i == 23;
-            valid &= hyphen ? c == '-' : HexFormat.isHexDigit(c) && (c & 0x20) != 0;
+            valid = hyphen ? c == '-' : HexFormat.isHexDigit(c) && (c & bit) == bit;
         }
         return valid;
     }
@@ -171,6 +175,13 @@ public final class Keys {
         }
         if (type.kind() == ColumnType.Kind.TEXT && !cells.isStamp(row)) {
             out.append(cells.array(), cells.start(row), cells.unpaddedEnd(row));
+            return State.PRESENT;
+        }
+        if (type.kind() == ColumnType.Kind.UUID && isUuid(cells.array(), cells.start(row), cells.end(row), 0)) {
+            // SQL Server and .NET write them in capitals.
+            for (int at = cells.start(row); at < cells.end(row); at++) {
+                out.append(cells.array()[at] | LOWER_CASE);
+            }
             return State.PRESENT;
         }
         if (!cells.isStamp(row) && cells.presentText(row).isBlank()) {

@@ -1,11 +1,11 @@
 package io.scd2asof.time;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 
 /**
  * A stamp is a point in time in one {@code long}: microseconds since 1970 in the high bits, and in the low three how
@@ -123,13 +123,7 @@ public final class Stamps {
 
     /** ISO 8601: {@code 2026-04-01}, {@code 2026-04-01T09:30:00.25}, or the latter with {@code Z} for an instant. */
     public static String toText(long stamp) {
-        if (isInfinite(stamp)) {
-            return stamp > 0 ? "infinity" : "-infinity";
-        }
-        if (isDate(stamp)) {
-            return LocalDate.ofEpochDay(micros(stamp) / DAY).toString();
-        }
-        String wall = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(toLocalDateTime(micros(stamp)));
-        return isInstant(stamp) ? wall + "Z" : wall;
+        byte[] text = new byte[IsoText.LONGEST];
+        return new String(text, 0, IsoText.write(stamp, text, 0), StandardCharsets.ISO_8859_1);
     }
 }

@@ -1,5 +1,6 @@
 package io.scd2asof.value;
 
+import io.scd2asof.time.IsoText;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -128,6 +129,11 @@ public final class Bytes {
             array[at] = (byte) ('0' + number % 10);
         }
         size += digits;
+    }
+
+    public void appendIso(long stamp) {
+        reserve(IsoText.LONGEST);
+        size = IsoText.write(stamp, array, size);
     }
 
     public String text(int from, int to) {

@@ -187,6 +187,20 @@ public final class Cells {
         return isStamp(row) ? Stamps.toText(stamp(row)) : bytes.text(start(row), end(row));
     }
 
+    /** Refills the other cells with these, each stamp as {@link #text}, and gives them. */
+    public Cells asText(Cells other) {
+        other.clear();
+        for (int row = 0; row < size; row++) {
+            if (isStamp(row)) {
+                other.bytes.appendIso(stamp(row));
+                other.endText();
+            } else {
+                other.addFrom(this, row);
+            }
+        }
+        return other;
+    }
+
     /** Begins a message about a cell: {@code column 'day': '1/4/26'}. */
     public String describe(int row) {
         return "column " + DataException.quote(name) + ": " + DataException.quote(text(row));

@@ -23,11 +23,17 @@ record Case(String name, Group group, Body body) {
 
     static List<Case> all() {
         List<Case> cases = new ArrayList<>(List.of(
-                new Case("csv", Group.RIVALS, bench -> JoinCases.againstDuckDb(bench, "CSV facts", FileFormat.CSV, 3)),
+                new Case(
+                        "csv", Group.RIVALS, bench -> JoinCases.againstDuckDb(bench, "CSV facts", FileFormat.CSV, 3.0)),
                 new Case(
                         "json",
                         Group.RIVALS,
-                        bench -> JoinCases.againstDuckDb(bench, "JSON lines", FileFormat.JSON, 2)),
+                        bench -> JoinCases.againstDuckDb(bench, "JSON lines", FileFormat.JSON, 2.0)),
+                new Case(
+                        "nested-json",
+                        Group.SHAPES,
+                        bench -> JoinCases.againstDuckDb(
+                                bench, "JSON lines with arrays of varying length", FileFormat.NESTED_JSON, null)),
                 new Case("avro", Group.RIVALS, JoinCases::avro),
                 new Case("record-reader", Group.RIVALS, JoinCases::recordReader),
                 new Case("record-rivals", Group.RIVALS, JoinCases::recordRivals),

@@ -60,15 +60,17 @@ final class DuckDb implements AutoCloseable {
     private void tryPlan(FileFormat format, String settings, String join, Map<Double, Callable<Double>> plans)
             throws Exception {
         Path output = bench.folder().resolve("duckdb-output");
-        String reader = format == FileFormat.JSON
+        String items = format == FileFormat.NESTED_JSON ? ", items: 'STRUCT(sku INTEGER)[]'" : "";
+        String reader = format.displayName().equals("JSON")
                 ? "read_json(%s, format = 'newline_delimited'"
                 : "read_csv(%s, header = true, auto_detect = false";
         String sql = """
                 COPY (SELECT f.*, h.customer_key, h.region, h.segment FROM %s, columns = {
                     txn_id: 'BIGINT', customer_id: 'VARCHAR', txn_date: 'DATE', amount: 'DECIMAL(10, 2)',
-                    quantity: 'INTEGER', channel: 'VARCHAR'}) f %s)
+                    quantity: 'INTEGER', channel: 'VARCHAR'%s}) f %s)
                 TO %s (FORMAT %s)
-                """.formatted(reader.formatted(literal(workload.facts(format))), join, literal(output), format);
+                """.formatted(
+                reader.formatted(literal(workload.facts(format))), items, join, literal(output), format.displayName());
         Callable<Double> round = () -> {
             Files.deleteIfExists(output);
             run(settings);

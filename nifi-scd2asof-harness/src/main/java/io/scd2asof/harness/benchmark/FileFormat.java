@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
@@ -36,6 +37,8 @@ enum FileFormat {
     CSV("CSV"),
     QUOTED_CSV("CSV"),
     JSON("JSON"),
+    /** Each row also has an array of up to three objects. */
+    NESTED_JSON("JSON"),
     AVRO("Avro");
 
     private static final CSVFormat LINES =
@@ -58,7 +61,7 @@ enum FileFormat {
         switch (this) {
             case CSV -> writeCsv(file, columns, rows, QuoteMode.MINIMAL);
             case QUOTED_CSV -> writeCsv(file, columns, rows, QuoteMode.ALL);
-            case JSON -> writeJson(file, columns, rows);
+            case JSON, NESTED_JSON -> writeJson(file, columns, rows);
             case AVRO -> writeAvro(file, columns, rows);
         }
     }
@@ -71,7 +74,7 @@ enum FileFormat {
                     records.forEach(row -> rows.accept(name -> row.isMapped(name) ? row.get(name) : ""));
                 }
             }
-            case JSON -> {
+            case JSON, NESTED_JSON -> {
                 try (MappingIterator<JsonNode> objects =
                         MAPPER.readerFor(JsonNode.class).readValues(in)) {
                     objects.forEachRemaining(
@@ -97,10 +100,19 @@ enum FileFormat {
         }
     }
 
-    private static void writeJson(Path file, List<String> columns, Iterator<List<Object>> rows) throws IOException {
+    private void writeJson(Path file, List<String> columns, Iterator<List<Object>> rows) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
+            SplittableRandom random = new SplittableRandom(1);
             while (rows.hasNext()) {
-                out.write(MAPPER.writeValueAsString(named(columns, rows.next())) + "\n");
+                Map<String, Object> row = named(columns, rows.next());
+                if (this == NESTED_JSON) {
+                    row.put(
+                            "items",
+                            random.ints(random.nextInt(4), 0, 9999)
+                                    .mapToObj(sku -> Map.of("sku", sku))
+                                    .toList());
+                }
+                out.write(MAPPER.writeValueAsString(row) + "\n");
             }
         }
     }

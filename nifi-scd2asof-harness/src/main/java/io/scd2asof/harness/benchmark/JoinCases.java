@@ -28,7 +28,8 @@ final class JoinCases {
 
     private JoinCases() {}
 
-    static List<Comparison> againstDuckDb(Bench bench, String path, FileFormat format, double target) throws Exception {
+    static List<Comparison> againstDuckDb(Bench bench, String path, FileFormat format, @Nullable Double target)
+            throws Exception {
         try (Flow flow = bench.flow();
                 DuckDb duckDb = new DuckDb(bench, bench.workload())) {
             TimedJoin join = Product.fromFile(flow, bench.workload(), format);
@@ -123,7 +124,7 @@ final class JoinCases {
         // Fewer of the wide rows, to keep the file about the reference's size.
         Workload workload = bench.workload(shape, MILLION, shape == Shape.WIDE_ROWS ? MILLION / 10 : MILLION);
         try (Flow flow = bench.flow()) {
-            TimedJoin join = shape == Shape.NUMERIC_KEY
+            TimedJoin join = shape.keyType().isPresent()
                     ? Product.fromTable(flow, bench.sharedHistory(POSTGRESQL, workload), workload, Map.of())
                     : Product.fromFile(flow, workload, shape == Shape.QUOTED ? FileFormat.QUOTED_CSV : CSV);
             return perByte(bench, shape.title(), join, Product.reference(flow, bench));

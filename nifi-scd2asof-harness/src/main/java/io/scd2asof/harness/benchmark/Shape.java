@@ -1,19 +1,32 @@
 package io.scd2asof.harness.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 
 /** The reference workload, and variations that each change one thing about it. */
 enum Shape {
     REFERENCE("The reference"),
-    /** Its history is a table, since a CSV file has no numbers. */
+
     NUMERIC_KEY("Numeric keys") {
         @Override
         List<String> key(int number) {
             return List.of(Long.toString(1_000_000 + 7L * number));
+        }
+    },
+    UUID_KEY("UUID keys in capitals") {
+        @Override
+        List<String> key(int number) {
+            return List.of(UUID.nameUUIDFromBytes(customerId(number).getBytes(UTF_8))
+                    .toString()
+                    .toUpperCase(Locale.ROOT));
         }
     },
     COMPOSITE_KEY("Composite keys") {
@@ -85,6 +98,12 @@ enum Shape {
 
     List<String> key(int number) {
         return List.of(customerId(number));
+    }
+
+    /** The key's SQL type if it is not text, in which case the history must be a table. */
+    Optional<String> keyType() {
+        return Optional.ofNullable(
+                Map.of(NUMERIC_KEY, "BIGINT", UUID_KEY, "UUID").get(this));
     }
 
     String historyTime(LocalDate day) {

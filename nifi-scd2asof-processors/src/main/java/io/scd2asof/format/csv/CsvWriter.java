@@ -1,7 +1,6 @@
 package io.scd2asof.format.csv;
 
 import io.scd2asof.format.RowWriter;
-import io.scd2asof.time.Stamps;
 import io.scd2asof.value.Bytes;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
@@ -21,6 +20,7 @@ final class CsvWriter implements RowWriter {
     private final byte separator;
     private final int titleLines;
     private final Cells[] added;
+    private final Cells[] printed;
     private final Cells[] quoted;
     private final Cells[] fields;
     private final OutputStream out;
@@ -32,14 +32,19 @@ final class CsvWriter implements RowWriter {
         this.separator = header.separator();
         this.titleLines = header.titleLines();
         this.added = added.toArray(Cells[]::new);
-        this.quoted = added.stream()
-                .map(column -> new Cells(column.name(), ColumnType.TEXT))
-                .toArray(Cells[]::new);
+        this.printed = spareCells(added);
+        this.quoted = spareCells(added);
         this.fields = new Cells[added.size()];
         this.out = out;
         if (!header.names().isEmpty()) {
             writeHeader(header);
         }
+    }
+
+    private static Cells[] spareCells(List<Cells> columns) {
+        return columns.stream()
+                .map(column -> new Cells(column.name(), ColumnType.TEXT))
+                .toArray(Cells[]::new);
     }
 
     private void writeHeader(CsvHeader header) {
@@ -51,7 +56,8 @@ final class CsvWriter implements RowWriter {
                 throw RowWriter.collision(column.name());
             }
             buffer.append(separator);
-            appendText(column.name(), buffer);
+            byte[] name = column.name().getBytes(StandardCharsets.UTF_8);
+            appendText(name, 0, name.length, buffer);
         }
         buffer.append(scanner.window(), header.end(), header.next());
     }
@@ -63,7 +69,7 @@ final class CsvWriter implements RowWriter {
         }
         long most = reader.rowEnd(rows[count - 1]) - reader.rowStart(rows[0]) + (long) count * (fields.length + 2);
         for (int column = 0; column < fields.length; column++) {
-            fields[column] = asFields(added[column], quoted[column]);
+            fields[column] = asFields(column);
             most += fields[column].start(fields[column].size());
         }
         // With room made for all of it, the loop has nothing to do but copy.
@@ -100,26 +106,20 @@ final class CsvWriter implements RowWriter {
         return at;
     }
 
-    /** The cells as CSV spells them: themselves, or else the spare ones refilled. */
-    private Cells asFields(Cells cells, Cells spare) {
-        if (!cells.hasStamps() && !needsQuotes(cells.array(), 0, cells.start(cells.size()))) {
-            return cells;
+    /** An added column's cells as CSV spells them. */
+    private Cells asFields(int column) {
+        Cells cells = added[column];
+        Cells text = cells.hasStamps() ? cells.asText(printed[column]) : cells;
+        if (!needsQuotes(text.array(), 0, text.start(text.size()))) {
+            return text;
         }
+        Cells spare = quoted[column];
         spare.clear();
-        for (int row = 0; row < cells.size(); row++) {
-            if (cells.isStamp(row)) {
-                appendText(Stamps.toText(cells.stamp(row)), spare.openText());
-            } else {
-                appendText(cells.array(), cells.start(row), cells.end(row), spare.openText());
-            }
+        for (int row = 0; row < text.size(); row++) {
+            appendText(text.array(), text.start(row), text.end(row), spare.openText());
             spare.endText();
         }
         return spare;
-    }
-
-    private void appendText(String text, Bytes target) {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        appendText(bytes, 0, bytes.length, target);
     }
 
     private void appendText(byte[] text, int from, int to, Bytes target) {

@@ -19,7 +19,9 @@ public final class JsonText {
         if (cells.isNull(row)) {
             out.append("null");
         } else if (cells.isStamp(row)) {
-            appendString(cells.presentText(row), out);
+            out.append('"');
+            out.appendIso(cells.stamp(row));
+            out.append('"');
         } else if (standsAlone(cells, text, from, to)) {
             out.append(text, from, to);
         } else if (needsEscapes(text, from, to)) {
