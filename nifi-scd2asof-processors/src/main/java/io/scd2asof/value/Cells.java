@@ -168,6 +168,24 @@ public final class Cells {
         return Bytes.word(bytes.array(), offsets[row]);
     }
 
+    /** Whether this cell and another are both null, or the same bytes. */
+    public boolean isIdentical(int row, Cells other, int otherRow) {
+        return isNull(row) == other.isNull(otherRow)
+                && Arrays.equals(
+                        array(), start(row), end(row), other.array(), other.start(otherRow), other.end(otherRow));
+    }
+
+    /** Brings the cells of these rows into the processor's cache. A negative row is passed over. */
+    public void prefetch(int[] rows, int from, int to) {
+        byte[] array = array();
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            int row = Math.max(rows[i], 0);
+            sum += array[offsets[row]] + tags[row];
+        }
+        Prefetch.keep(sum);
+    }
+
     /** The cell as a stamp, {@link Stamps#NULL} or {@link Stamps#BAD}. */
     public long time(int row, TimeParser parser) {
         return switch (tags[row]) {

@@ -101,7 +101,7 @@ final class ArrayWrite {
         Cells cells = write.cells.get(column);
         for (int row = from; row < to; row++) {
             // Bounds repeat from row to row, and a time costs far more to print than to compare.
-            texts[row - from] = row > from && StoredForm.identical(cells, row - 1, cells, row)
+            texts[row - from] = row > from && cells.isIdentical(row - 1, cells, row)
                     ? texts[row - from - 1]
                     : Parameters.text(cells, row);
         }

@@ -81,7 +81,7 @@ final class BulkWrite {
     /** Whether all these rows have one value in the column. */
     boolean isShared(int column, int from, int to) {
         Cells values = cells.get(column);
-        return IntStream.range(from + 1, to).allMatch(row -> StoredForm.identical(values, from, values, row));
+        return IntStream.range(from + 1, to).allMatch(row -> values.isIdentical(from, values, row));
     }
 
     /** Whether these rows all get the same values and are found by a number, as when a snapshot ends versions. */

@@ -9,7 +9,6 @@ import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.ColumnType.Kind;
 import io.scd2asof.value.Values;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.sql.Types;
 import java.time.LocalTime;
@@ -18,7 +17,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * written, so padding, spelling and rounding never make a false version. For one thread.
  */
 final class StoredForm {
-    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
     private static final String WOULD_ROUND = "would be rounded by the table, and a key must be exact";
 
     private final TargetColumn column;
@@ -39,8 +37,7 @@ final class StoredForm {
     private final String typeName;
     private final boolean padded;
     private final int longest;
-    private final long least;
-    private final long greatest;
+    private final NumberForm numbers;
 
     /** A {@code key} is refused where another value would be rounded. */
     StoredForm(TargetColumn column, Layout layout, boolean key) {
@@ -54,11 +51,7 @@ final class StoredForm {
         int jdbcType = column.sql().jdbcType();
         padded = type.kind() == Kind.TEXT && (jdbcType == Types.CHAR || jdbcType == Types.NCHAR);
         longest = longest();
-        int bits = bits(jdbcType);
-        boolean unsigned =
-                typeName.contains("unsigned") || column.sql().typeName().contains("unsigned");
-        least = unsigned ? 0 : -1L << (bits - 1);
-        greatest = unsigned && bits < Long.SIZE ? (1L << bits) - 1 : ~(-1L << (bits - 1));
+        numbers = new NumberForm(column, dialect);
     }
 
     /** In characters, or in bytes for binary columns and MariaDB's text types. */
@@ -75,19 +68,6 @@ final class StoredForm {
         };
     }
 
-    private int bits(int jdbcType) {
-        if (typeName.startsWith("tinyint")) {
-            return Byte.SIZE;
-        }
-        if (typeName.startsWith("mediumint")) {
-            return 24;
-        }
-        if (typeName.startsWith("smallint") || jdbcType == Types.SMALLINT) {
-            return Short.SIZE;
-        }
-        return type.kind() == Kind.INT || typeName.startsWith("int") ? Integer.SIZE : Long.SIZE;
-    }
-
     /** Adds one cell to {@code stored}. Where the column cannot hold the value that is null, and the result says why. */
     @Nullable
     String add(Cells input, int row, Cells stored) {
@@ -101,7 +81,7 @@ final class StoredForm {
 
     /** Whether two cells in stored form, or as the table gave them, are the same value. */
     boolean same(Cells cells, int row, int other) {
-        if (identical(cells, row, cells, other)) {
+        if (cells.isIdentical(row, cells, other)) {
             return true;
         }
         if (cells.isNull(row) || cells.isNull(other)) {
@@ -132,18 +112,6 @@ final class StoredForm {
         };
     }
 
-    /** Whether two cells are both null, or the same bytes. */
-    static boolean identical(Cells one, int row, Cells other, int otherRow) {
-        return one.isNull(row) == other.isNull(otherRow)
-                && Arrays.equals(
-                        one.array(),
-                        one.start(row),
-                        one.end(row),
-                        other.array(),
-                        other.start(otherRow),
-                        other.end(otherRow));
-    }
-
     private @Nullable String convert(Cells input, int row, Cells stored) {
         if (type.kind() == Kind.TEXT || type.kind() == Kind.JSON) {
             return input.isStamp(row) ? addText(input.presentText(row), stored) : addText(input, row, stored);
@@ -151,7 +119,7 @@ final class StoredForm {
         if (type.isStamp()) {
             return addStamp(input, row, stored);
         }
-        if ((type.kind() == Kind.INT || type.kind() == Kind.LONG) && isPlainInteger(input, row)) {
+        if (numbers.isPlain(input, row)) {
             stored.addFrom(input, row);
             return null;
         }
@@ -159,7 +127,7 @@ final class StoredForm {
         if (text.isEmpty() && type.kind() != Kind.BINARY) {
             return null;
         }
-        String value = type.isNumber() ? number(text) : other(text);
+        String value = type.isNumber() ? numbers.stored(text) : other(text);
         if (value == null) {
             return doesNotFit();
         }
@@ -235,47 +203,6 @@ final class StoredForm {
     /** Databases cut a time from a date. MariaDB cuts digits from a second too, and the others round them. */
     private long round(long micros, long unit) {
         return Math.floorDiv(micros + (unit == Stamps.DAY || dialect == Dialect.MARIADB ? 0 : unit / 2), unit) * unit;
-    }
-
-    private boolean isPlainInteger(Cells cells, int row) {
-        byte[] text = cells.array();
-        int from = cells.start(row);
-        int length = cells.end(row) - from;
-        if (cells.isStamp(row) || length == 0 || length > 18 || (length > 1 && text[from] == '0')) {
-            return false;
-        }
-        long value = 0;
-        for (int at = from; at < from + length; at++) {
-            if (text[at] < '0' || text[at] > '9') {
-                return false;
-            }
-            value = value * 10 + text[at] - '0';
-        }
-        return value <= greatest;
-    }
-
-    private @Nullable String number(String text) {
-        boolean floating = type.kind() == Kind.FLOAT || type.kind() == Kind.DOUBLE;
-        // A flag is often kept as 1 and 0.
-        BigDecimal number = text.equalsIgnoreCase("true")
-                ? BigDecimal.ONE
-                : text.equalsIgnoreCase("false") ? BigDecimal.ZERO : Values.number(text);
-        if (number == null || (least == 0 && number.signum() < 0)) {
-            return floating && dialect != Dialect.MARIADB && NOT_FINITE.contains(text) ? text : null;
-        }
-        if (floating) {
-            double value = type.kind() == Kind.FLOAT ? number.floatValue() : number.doubleValue();
-            String stored = type.kind() == Kind.FLOAT ? Float.toString((float) value) : Double.toString(value);
-            return Double.isFinite(value) ? stored : null;
-        }
-        if (type.kind() == Kind.DECIMAL) {
-            BigDecimal rounded = type.precision() == 0 ? number : number.setScale(type.scale(), RoundingMode.HALF_UP);
-            return type.precision() == 0 || rounded.precision() <= type.precision() ? rounded.toPlainString() : null;
-        }
-        boolean fits = number.compareTo(BigDecimal.valueOf(least)) >= 0
-                && number.compareTo(BigDecimal.valueOf(greatest)) <= 0
-                && number.stripTrailingZeros().scale() <= 0;
-        return fits ? Long.toString(number.longValue()) : null;
     }
 
     private @Nullable String other(String text) {

@@ -80,7 +80,9 @@ final class StoredVersions {
         Cells surrogate = cellsOf(rows, layout.surrogate);
         Cells number = cellsOf(rows, layout.number);
         int[] ids = new int[Rows.BATCH];
+        int[] kept = new int[Rows.BATCH];
         for (int count = rows.next(); count > 0; count = rows.next()) {
+            int first = size;
             Cells encoded = keys.encode(count);
             records.keys.findAll(encoded, count, ids);
             for (int row = 0; row < count; row++) {
@@ -99,29 +101,41 @@ final class StoredVersions {
                 chain(key);
                 starts[size] = layout.clock.start(from, row);
                 ends[size] = to == null ? Version.OPEN : layout.clock.end(to, row);
-                valueRows[size] = keepValues(sources, row, records.lastOf(key));
+                valueRows[size] = records.lastOf(key);
+                kept[size - first] = row;
                 numbers[size++] = number == null || number.isNull(row)
                         ? Version.NO_NUMBER
                         : new BigDecimal(number.presentText(row)).longValue();
                 handles.addFrom(surrogate != null ? surrogate : from, row);
             }
+            keepValues(sources, kept, first);
             checkMemory.run();
         }
     }
 
-    /** Gives the row of the values. */
-    private int keepValues(Cells[] sources, int row, int record) {
-        boolean shared = record != Records.NONE;
-        for (int column = 0; shared && column < sources.length; column++) {
-            shared = StoredForm.identical(sources[column], row, valueColumns.get(column).values, record);
-        }
-        if (shared) {
-            return record;
-        }
+    /**
+     * Gives a row of values of its own to each version, from {@code first} on, that differs from its key's record. It
+     * goes column by column, since the records lie in another order and their cache misses must overlap.
+     */
+    private void keepValues(Cells[] sources, int[] rows, int first) {
         for (int column = 0; column < sources.length; column++) {
-            valueColumns.get(column).values.addFrom(sources[column], row);
+            Cells known = valueColumns.get(column).values;
+            known.prefetch(valueRows, first, size);
+            for (int id = first; id < size; id++) {
+                if (valueRows[id] != Records.NONE
+                        && !sources[column].isIdentical(rows[id - first], known, valueRows[id])) {
+                    valueRows[id] = Records.NONE;
+                }
+            }
         }
-        return valueColumns.getFirst().values.size() - 1;
+        for (int id = first; id < size; id++) {
+            if (valueRows[id] == Records.NONE) {
+                valueRows[id] = valueColumns.getFirst().values.size();
+                for (int column = 0; column < sources.length; column++) {
+                    valueColumns.get(column).values.addFrom(sources[column], rows[id - first]);
+                }
+            }
+        }
     }
 
     private static @Nullable Cells cellsOf(Rows rows, @Nullable TargetColumn column) {
