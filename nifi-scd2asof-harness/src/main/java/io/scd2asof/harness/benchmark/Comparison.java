@@ -15,7 +15,7 @@ record Comparison(
     enum Unit {
         ROWS_PER_SECOND("%,.0f rows/s", true),
         FLOWFILES_PER_SECOND("%,.0f FlowFiles/s", true),
-        MEGABYTES_PER_SECOND("%,.0f MB/s", true),
+        MEGABYTES_PER_SECOND("%,.1f MB/s", true),
         SECONDS("%,.3f s", false),
         BYTES_PER_VERSION("%,.1f bytes/version", false);
 

@@ -2,6 +2,7 @@ package io.scd2asof.harness.benchmark;
 
 import static io.scd2asof.harness.benchmark.Bench.MILLION;
 import static io.scd2asof.harness.benchmark.Comparison.Unit.FLOWFILES_PER_SECOND;
+import static io.scd2asof.harness.benchmark.Comparison.Unit.MEGABYTES_PER_SECOND;
 import static io.scd2asof.harness.benchmark.Comparison.Unit.ROWS_PER_SECOND;
 import static io.scd2asof.testkit.Engine.MARIADB;
 import static io.scd2asof.testkit.Engine.POSTGRESQL;
@@ -11,6 +12,7 @@ import io.scd2asof.harness.Processor;
 import io.scd2asof.harness.benchmark.StockProcessors.Splitter;
 import io.scd2asof.testkit.Database;
 import io.scd2asof.testkit.Engine;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The cases that time {@code PutSCD2History}. A round is a night's load on top of the nights before. */
 final class PutCases {
@@ -29,34 +32,55 @@ final class PutCases {
 
     private PutCases() {}
 
-    /** Rows a second over all nights. {@code writes} is the SQL load's pace if it had only its UPDATE and INSERT to do. */
-    private record Nights(double product, double sql, double writes) {}
+    /** The sums over all nights, in seconds where not named. {@code writes} is the SQL load's UPDATE and INSERT. */
+    private record Nights(double rows, double megabytes, double product, double sql, double writes) {
+        Comparison againstSql(String path, @Nullable Double target) {
+            return new Comparison(path, ROWS_PER_SECOND, rows / product, "Set-based SQL", rows / sql, target);
+        }
+    }
 
     static List<Comparison> intoPostgresql(Bench bench) throws Exception {
         Nights nights = warmNights(bench, POSTGRESQL);
         String path = "Snapshot load into PostgreSQL";
         return List.of(
-                new Comparison(path, ROWS_PER_SECOND, nights.product(), "Set-based SQL", nights.sql(), 2.0),
+                nights.againstSql(path, 2.0),
                 new Comparison(
-                        path, ROWS_PER_SECOND, nights.product(), "Its UPDATE and INSERT alone", nights.writes(), null));
+                        path,
+                        ROWS_PER_SECOND,
+                        nights.rows() / nights.product(),
+                        "Its UPDATE and INSERT alone",
+                        nights.rows() / nights.writes(),
+                        null));
     }
 
     /** The other shapes of a load, each held against the reference load as the join's shapes are. */
     static List<Comparison> otherSnapshots(Bench bench) throws Exception {
-        double reference = warmNights(bench, POSTGRESQL).product();
-        return Stream.concat(
+        Nights reference = warmNights(bench, POSTGRESQL);
+        Workload wide = bench.workload(Shape.MANY_CARRIED, MILLION / 2, 0);
+        return Stream.of(
                         shape(
                                 "A snapshot in random order",
                                 nights(bench, POSTGRESQL, bench.workload(), true),
                                 reference),
+                        shape(
+                                "A snapshot of 30 columns in random order",
+                                nights(bench, POSTGRESQL, wide, true),
+                                reference),
                         shape("Snapshot load into MariaDB", warmNights(bench, MARIADB), reference))
+                .flatMap(List::stream)
                 .toList();
     }
 
-    private static Stream<Comparison> shape(String path, Nights nights, double reference) {
-        return Stream.of(
-                new Comparison(path, ROWS_PER_SECOND, nights.product(), "The reference load", reference, 0.5),
-                new Comparison(path, ROWS_PER_SECOND, nights.product(), "Set-based SQL", nights.sql(), null));
+    private static List<Comparison> shape(String path, Nights nights, Nights reference) {
+        return List.of(
+                new Comparison(
+                        path,
+                        MEGABYTES_PER_SECOND,
+                        nights.megabytes() / nights.product(),
+                        "The reference load",
+                        reference.megabytes() / reference.product(),
+                        0.5),
+                nights.againstSql(path, null));
     }
 
     /** Nights cannot be repeated until the JIT compiler is done, so a smaller table goes first. */
@@ -70,11 +94,12 @@ final class PutCases {
         Database ours = bench.ownHistory(engine, workload);
         Database theirs = bench.ownHistory(engine, workload);
         double rows = 0;
+        double megabytes = 0;
         double product = 0;
         double sql = 0;
         double writes = 0;
         try (Flow flow = bench.flow();
-                SqlLoad rival = new SqlLoad(theirs)) {
+                SqlLoad rival = new SqlLoad(theirs, workload)) {
             Processor put = put(flow, ours);
             for (int night = 1; night <= Math.min(bench.rounds().least() + 2, MOST_NIGHTS); night++) {
                 Path snapshot = workload.snapshot(night, shuffled);
@@ -82,6 +107,7 @@ final class PutCases {
                 put.stop();
                 put.set(Map.of("Literal Effective Time", day));
                 rows += workload.snapshotSize(night);
+                megabytes += Files.size(snapshot) / 1e6;
                 product += bench.profiled(() -> Timing.ofFile(put, snapshot));
                 double compared = Timing.of(() -> rival.compare(snapshot));
                 double written = Timing.of(() -> rival.write(day));
@@ -89,10 +115,10 @@ final class PutCases {
                 writes += written;
             }
         }
-        if (!HistoryTable.digest(ours).equals(HistoryTable.digest(theirs))) {
+        if (!HistoryTable.digest(ours, workload).equals(HistoryTable.digest(theirs, workload))) {
             throw new IllegalStateException("PutSCD2History and the SQL load left different histories");
         }
-        return new Nights(rows / product, rows / sql, rows / writes);
+        return new Nights(rows, megabytes, product, sql, writes);
     }
 
     static List<Comparison> smallLoads(Bench bench, Engine engine) throws Exception {

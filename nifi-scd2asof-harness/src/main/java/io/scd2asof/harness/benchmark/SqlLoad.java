@@ -11,11 +11,13 @@ import java.time.LocalDate;
 
 /** A Type 2 load of {@link HistoryTable} in the database's own set-based SQL, in two steps of one transaction. */
 final class SqlLoad implements AutoCloseable {
+    private final Workload workload;
     private final Engine engine;
     private final boolean postgres;
     private final Connection connection;
 
-    SqlLoad(Database database) throws SQLException {
+    SqlLoad(Database database, Workload workload) throws SQLException {
+        this.workload = workload;
         engine = database.engine();
         postgres = engine == Engine.POSTGRESQL;
         connection = database.connect();
@@ -26,14 +28,15 @@ final class SqlLoad implements AutoCloseable {
     int compare(Path snapshot) throws IOException, SQLException {
         run(
                 postgres ? "DROP TABLE IF EXISTS staging, delta" : "DROP TEMPORARY TABLE IF EXISTS staging, delta",
-                "CREATE TEMPORARY TABLE staging (customer_id VARCHAR(20), region VARCHAR(20), segment VARCHAR(20))");
-        HistoryTable.fill(connection, engine, "staging", "customer_id, region, segment", snapshot);
+                "CREATE TEMPORARY TABLE staging (customer_id VARCHAR(20), " + HistoryTable.trackedAsDdl(workload)
+                        + ")");
+        HistoryTable.fill(connection, engine, "staging", "customer_id, " + tracked(""), snapshot);
         analyze("staging");
         int differing = run("""
                 CREATE TEMPORARY TABLE delta AS
                 SELECT s.*, c.customer_key FROM staging s LEFT JOIN current_customer c USING (customer_id)
-                WHERE c.customer_key IS NULL OR NOT ((s.region, s.segment) %s (c.region, c.segment))
-                """.formatted(postgres ? "IS NOT DISTINCT FROM" : "<=>"));
+                WHERE c.customer_key IS NULL OR NOT ((%s) %s (%s))
+                """.formatted(tracked("s."), postgres ? "IS NOT DISTINCT FROM" : "<=>", tracked("c.")));
         analyze("delta");
         return differing;
     }
@@ -44,11 +47,15 @@ final class SqlLoad implements AutoCloseable {
                 ? "UPDATE dim_customer d SET valid_to = '%s' FROM delta WHERE d.customer_key = delta.customer_key"
                 : "UPDATE delta JOIN dim_customer d USING (customer_key) SET d.valid_to = '%s'";
         int opened = run(close.formatted(day), """
-                INSERT INTO dim_customer (customer_id, region, segment, valid_from, valid_to)
-                SELECT customer_id, region, segment, '%s', '%s' FROM delta
-                """.formatted(day, Workload.OPEN_END));
+                INSERT INTO dim_customer (customer_id, %1$s, valid_from, valid_to)
+                SELECT customer_id, %1$s, '%2$s', '%3$s' FROM delta
+                """.formatted(tracked(""), day, Workload.OPEN_END));
         connection.commit();
         return opened;
+    }
+
+    private String tracked(String prefix) {
+        return prefix + String.join(", " + prefix, workload.tracked());
     }
 
     /** MariaDB knows a temporary table's size without it. */

@@ -85,6 +85,11 @@ final class Workload {
                 .toList();
     }
 
+    /** The carried columns that a load tracks: all but the surrogate key. */
+    List<String> tracked() {
+        return carried().subList(1, carried().size());
+    }
+
     /** The history as CSV: the key, the carried columns, {@code valid_from} and {@code valid_to}. */
     Path history() throws IOException {
         return file(
@@ -123,14 +128,17 @@ final class Workload {
             Collections.shuffle(order, new SplittableRandom(SEED + night));
         }
         Stream<List<Object>> rows = order.stream().map(key -> {
-            List<String> values = carriedValues(key < keys ? current(key) : key);
-            return List.of(
-                    Shape.customerId(key), key < keys && key % 10 < night ? "Moved" : values.get(1), values.get(2));
+            List<Object> row = new ArrayList<>(carriedValues(key < keys ? current(key) : key));
+            row.set(0, Shape.customerId(key));
+            if (key < keys && key % 10 < night) {
+                row.set(1, "Moved");
+            }
+            return row;
         });
         return file(
                 (shuffled ? "shuffled-" : "snapshot-") + versions() + "-" + night,
                 FileFormat.CSV,
-                List.of("customer_id", "region", "segment"),
+                Stream.concat(Stream.of("customer_id"), tracked().stream()).toList(),
                 rows);
     }
 
@@ -181,7 +189,7 @@ final class Workload {
         return row;
     }
 
-    private List<String> historyColumns() {
+    List<String> historyColumns() {
         return Stream.of(shape.keyColumns(), carried(), List.of("valid_from", "valid_to"))
                 .flatMap(List::stream)
                 .toList();
