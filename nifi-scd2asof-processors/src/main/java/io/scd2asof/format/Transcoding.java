@@ -13,6 +13,8 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -21,6 +23,8 @@ import org.apache.commons.io.output.WriterOutputStream;
 
 /** Lets the text formats work in UTF-8 alone, whatever the Character Set. UTF-8 itself passes through unchecked. */
 public final class Transcoding {
+    private static final byte[] BOM = ByteOrderMark.UTF_8.getBytes();
+
     private final InputStream source;
     private final Charset charset;
 
@@ -39,6 +43,11 @@ public final class Transcoding {
         boolean littleEndian = in.read() == 0xFF;
         in.reset();
         return new Transcoding(in, littleEndian ? UTF_16LE : UTF_16BE);
+    }
+
+    /** The length of the byte order mark that the start of the {@link #input} has, or 0. */
+    public static int bomLength(byte[] start) {
+        return Arrays.equals(start, 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
     }
 
     /** The refusal for bytes that are not text; {@code where} is such as "Line 7" or "The content". */

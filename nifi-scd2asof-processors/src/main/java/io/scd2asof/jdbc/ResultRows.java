@@ -25,7 +25,7 @@ public final class ResultRows implements Rows {
     private final Statement statement;
     private final ResultSet result;
     private final Cells[] cells;
-    private final ValueReader[] readers;
+    private final ColumnReader[] readers;
     private final int largestFetch;
     private long rowsBefore;
     private int size;
@@ -41,8 +41,8 @@ public final class ResultRows implements Rows {
         boolean bounded = columns.stream().allMatch(SqlColumn::isBounded);
         this.largestFetch = bounded ? LARGEST_FETCH : LARGEST_FETCH / 8;
         this.readers = columns.stream()
-                .map(c -> ValueReader.of(c.type().kind(), dialect))
-                .toArray(ValueReader[]::new);
+                .map(c -> ColumnReader.of(c.type().kind(), dialect))
+                .toArray(ColumnReader[]::new);
     }
 
     /** Not prepared, so that a question mark in a Where Clause is no parameter. */

@@ -62,7 +62,7 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
         return (type.kind() != Kind.TEXT && type.kind() != Kind.BINARY) || (precision > 0 && precision <= 4000);
     }
 
-    /** What to select so that {@link ValueReader} gets the exact value. */
+    /** What to select so that {@link ColumnReader} gets the exact value. */
     String selected(String quotedName, Dialect dialect) {
         if (dialect == Dialect.POSTGRESQL && (jdbcType == Types.ARRAY || typeName.matches("point|box|timetz"))) {
             // The driver spells these differently once it has switched a statement to binary transfer.

@@ -15,55 +15,25 @@ import org.apache.nifi.processor.util.StandardValidators;
 /** The properties of {@link JoinSCD2AsOf}, in the order of the job. */
 final class JoinProperties {
     enum Match implements Choice {
-        AT_OR_BEFORE("The version in effect at the fact's time: valid_from <= time < valid_to."),
-        STRICTLY_BEFORE(
-                "The version in effect just before it: valid_from < time <= valid_to. For features that must not"
-                        + " leak what became known at that very time.");
-
-        private final String description;
-
-        Match(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("The version in effect at the fact's time: valid_from <= time < valid_to.")
+        AT_OR_BEFORE,
+        @Means("The version in effect just before it: valid_from < time <= valid_to. For features that must not"
+                + " leak what became known at that very time.")
+        STRICTLY_BEFORE
     }
 
     enum BadRecords implements Choice {
-        FAIL("The whole FlowFile goes to failure, untouched, with the row and the cause in scd2.error."),
-        TREAT_AS_UNMATCHED("The row is kept as a miss, with the reason bad-key, bad-as-of or ambiguous.");
-
-        private final String description;
-
-        BadRecords(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("The whole FlowFile goes to failure, untouched, with the row and the cause in scd2.error.")
+        FAIL,
+        @Means("The row is kept as a miss, with the reason bad-key, bad-as-of or ambiguous.")
+        TREAT_AS_UNMATCHED
     }
 
     enum Routing implements Choice {
-        ROUTE_TO_SUCCESS(
-                "Every row goes to success, in order. A miss has nulls, or the defaults, in the carried columns."),
-        ROUTE_TO_MATCHED_OR_UNMATCHED(
-                "The rows are split. Those that missed get no carried columns, so that they can be joined again later.");
-
-        private final String description;
-
-        Routing(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("Every row goes to success, in order. A miss has nulls, or the defaults, in the carried columns.")
+        ROUTE_TO_SUCCESS,
+        @Means("The rows are split. Those that missed get no carried columns, so that they can be joined again later.")
+        ROUTE_TO_MATCHED_OR_UNMATCHED
     }
 
     static final String DEFAULT_PREFIX = "default.";

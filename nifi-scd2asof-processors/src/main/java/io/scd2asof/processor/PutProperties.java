@@ -16,54 +16,26 @@ import org.apache.nifi.serialization.RecordSetWriterFactory;
 /** The properties of {@link PutSCD2History}, in the order of the job. */
 final class PutProperties {
     enum SameTime implements Choice {
-        REJECT("It is a bad record. A replay can then never change the table."),
-        RESTATE("It corrects the table, and the row keeps its surrogate key. The last to arrive wins, so replaying"
-                + " the earlier load undoes the correction.");
-
-        private final String description;
-
-        SameTime(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("It is a bad record. A replay can then never change the table.")
+        REJECT,
+        @Means("It corrects the table, and the row keeps its surrogate key. The last to arrive wins, so replaying"
+                + " the earlier load undoes the correction.")
+        RESTATE
     }
 
     enum LateChange implements Choice {
-        REJECT("It is a bad record. What was joined to the table before stays right."),
-        SPLICE("It is fitted in, and the table is the same in whatever order the records came. Facts that were joined"
-                + " before may now belong to another version.");
-
-        private final String description;
-
-        LateChange(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("It is a bad record. What was joined to the table before stays right.")
+        REJECT,
+        @Means("It is fitted in, and the table is the same in whatever order the records came. Facts that were joined"
+                + " before may now belong to another version.")
+        SPLICE
     }
 
     enum BadRecords implements Choice {
-        FAIL("Nothing is loaded, and the FlowFile goes to failure with the row and the cause in scd2.error."),
-        ROUTE_TO_INVALID(
-                "The other records are loaded. The bad ones go to invalid, each with its reason in scd2_error.");
-
-        private final String description;
-
-        BadRecords(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("Nothing is loaded, and the FlowFile goes to failure with the row and the cause in scd2.error.")
+        FAIL,
+        @Means("The other records are loaded. The bad ones go to invalid, each with its reason in scd2_error.")
+        ROUTE_TO_INVALID
     }
 
     static final String NO_LEDGER = "none";

@@ -35,20 +35,11 @@ import org.apache.nifi.processor.util.StandardValidators;
         classNames = {"io.scd2asof.processor.JoinSCD2AsOf", "io.scd2asof.processor.PutSCD2History"})
 public final class DatabaseSCD2HistoryService extends AbstractHistoryService {
     enum Strategy implements Choice {
-        WHOLE_HISTORY("Keeps the history in memory, and reads it again when it changes. The fastest."),
-        KEYS_ON_DEMAND("Keeps nothing, and fetches the keys of each batch of facts. For a history that is larger than"
-                + " memory or changes all the time. It needs an index on the key.");
-
-        private final String description;
-
-        Strategy(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means("Keeps the history in memory, and reads it again when it changes. The fastest.")
+        WHOLE_HISTORY,
+        @Means("Keeps nothing, and fetches the keys of each batch of facts. For a history that is larger than"
+                + " memory or changes all the time. It needs an index on the key.")
+        KEYS_ON_DEMAND
     }
 
     private static final PropertyDescriptor WHERE =

@@ -18,29 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class FormatProperties {
     /** The choices of a format property. */
     public enum Kind implements Choice {
-        CSV("CSV", "Delimited text with a header line (RFC 4180). Every value is text, so 007 stays 007."),
-        JSON("JSON", "An array of objects, or one object after another (JSON lines)."),
-        AVRO("Avro", "An Avro data file with its schema embedded."),
-        RECORD_READER(
-                "Record Reader",
-                "Any other format, through a Record Reader service. Slower, and values are as that service reads them.");
+        @Means("Delimited text with a header line (RFC 4180). Every value is text, so 007 stays 007.")
+        CSV("CSV"),
+        @Means("An array of objects, or one object after another (JSON lines).")
+        JSON("JSON"),
+        @Means("An Avro data file with its schema embedded.")
+        AVRO("Avro"),
+        @Means("Any other format, through a Record Reader service. Slower, and values are as that service reads them.")
+        RECORD_READER("Record Reader");
 
         private final String value;
-        private final String description;
 
-        Kind(String value, String description) {
+        Kind(String value) {
             this.value = value;
-            this.description = description;
         }
 
         @Override
         public String getValue() {
             return value;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
         }
     }
 

@@ -15,22 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The properties that both history services have. */
 final class HistoryProperties {
     enum Overlap implements Choice {
-        FAIL(
-                "A fact inside versions that overlap, and differ in a carried column, is ambiguous. Other facts are not affected."),
-        LATEST_START_WINS(
-                "The version that started last wins. Ties go to the greatest Tie Break Column, then to a file's"
-                        + " last row; in a table they stay ambiguous.");
-
-        private final String description;
-
-        Overlap(String description) {
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
-        }
+        @Means(
+                "A fact inside versions that overlap, and differ in a carried column, is ambiguous. Other facts are not affected.")
+        FAIL,
+        @Means("The version that started last wins. Ties go to the greatest Tie Break Column, then to a file's"
+                + " last row; in a table they stay ambiguous.")
+        LATEST_START_WINS
     }
 
     static final PropertyDescriptor KEY_COLUMNS = new PropertyDescriptor.Builder()

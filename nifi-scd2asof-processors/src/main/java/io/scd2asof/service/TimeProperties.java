@@ -14,28 +14,20 @@ import org.apache.nifi.processor.util.StandardValidators;
 public final class TimeProperties {
     /** The choices of Version End. */
     public enum End implements Choice {
-        EXCLUSIVE(VersionEnd.EXCLUSIVE, "A version ends where the next starts: valid_from <= time < valid_to."),
-        INCLUSIVE(
-                VersionEnd.INCLUSIVE,
-                "For tables joined with BETWEEN. An end date covers its whole day. Where an end equals the next start,"
-                        + " the later version wins."),
-        INCLUSIVE_DAY(
-                VersionEnd.INCLUSIVE_DAY, "As Inclusive, and an end timestamp at midnight also covers its whole day."),
-        NEXT_VERSION_START(
-                VersionEnd.NEXT_VERSION_START,
-                "There is no end column: a version holds until the key's next one starts.");
+        @Means("A version ends where the next starts: valid_from <= time < valid_to.")
+        EXCLUSIVE(VersionEnd.EXCLUSIVE),
+        @Means("For tables joined with BETWEEN. An end date covers its whole day. Where an end equals the next start,"
+                + " the later version wins.")
+        INCLUSIVE(VersionEnd.INCLUSIVE),
+        @Means("As Inclusive, and an end timestamp at midnight also covers its whole day.")
+        INCLUSIVE_DAY(VersionEnd.INCLUSIVE_DAY),
+        @Means("There is no end column: a version holds until the key's next one starts.")
+        NEXT_VERSION_START(VersionEnd.NEXT_VERSION_START);
 
         private final VersionEnd meaning;
-        private final String description;
 
-        End(VersionEnd meaning, String description) {
+        End(VersionEnd meaning) {
             this.meaning = meaning;
-            this.description = description;
-        }
-
-        @Override
-        public String getDescription() {
-            return description;
         }
     }
 

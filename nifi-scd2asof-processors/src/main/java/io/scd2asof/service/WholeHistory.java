@@ -14,15 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps all of a history in memory, and checks and reloads it on a thread of its own when joins need it fresher. */
 final class WholeHistory implements Snapshots {
-    /** Resting nine times as long as a check took keeps checks to a tenth of the time. */
-    private static final int REST_FACTOR = 9;
-
     /** A history that was refused is not read again until it changes, or this many times the read's time has passed. */
     private static final int REFUSAL_FACTOR = 100;
 
-    private static final Duration NOTICEABLE_WAIT = Duration.ofMillis(250);
-    private static final Duration FIRST_RETRY = Duration.ofMillis(200);
-    private static final Duration LAST_RETRY = Duration.ofSeconds(10);
     private static final Duration STOPPING = Duration.ofSeconds(1);
 
     private record Refusal(RuntimeException cause, long until) {}
@@ -38,7 +32,7 @@ final class WholeHistory implements Snapshots {
     // The loading thread's own.
     private @Nullable Refusal refusal;
     private boolean lastCheckReloaded;
-    private boolean toldOfWaiting;
+
     private String toldOfFaults = "";
 
     WholeHistory(HistorySource source, HistorySpec spec, CacheLimits limits, ComponentLog log) {
@@ -68,7 +62,7 @@ final class WholeHistory implements Snapshots {
     }
 
     private void keepFresh() {
-        Duration retry = FIRST_RETRY;
+        Pacing pacing = new Pacing(source, freshness, log);
         String toldOfFailure = "";
         try {
             while (!closed) {
@@ -76,21 +70,20 @@ final class WholeHistory implements Snapshots {
                 freshness.awaitDemand();
                 long began = System.nanoTime();
                 try {
-                    rest(check(), Duration.ofNanos(began - rested));
-                    retry = FIRST_RETRY;
+                    pacing.afterCheck(check(), Duration.ofNanos(began - rested));
                     toldOfFailure = "";
                 } catch (Throwable e) {
                     // Whatever it is, this thread must live, or FlowFiles would wait for ever with no bulletin.
                     String failure = HistoryUnavailableException.explain(source.description(), spec, e);
                     freshness.fail(failure, began);
-                    if (!closed && !failure.equals(toldOfFailure)) {
+                    if (closed) {
+                        return;
+                    }
+                    if (!failure.equals(toldOfFailure)) {
                         log.error("{} It will be read again until it succeeds.", failure);
                         toldOfFailure = failure;
                     }
-                    // A read that fails late is as much work as one that succeeds.
-                    Thread.sleep(closed ? Duration.ZERO : FIRST_RETRY.plusNanos(System.nanoTime() - began));
-                    freshness.awaitRetry(closed ? Duration.ZERO : retry.minus(FIRST_RETRY));
-                    retry = retry.multipliedBy(2).compareTo(LAST_RETRY) < 0 ? retry.multipliedBy(2) : LAST_RETRY;
+                    pacing.afterFailure(Duration.ofNanos(System.nanoTime() - began));
                 }
             }
         } catch (InterruptedException e) {
@@ -166,25 +159,6 @@ final class WholeHistory implements Snapshots {
             log.warn("The history in {} has faults. {}", source.description(), faults);
         }
         toldOfFaults = faults;
-    }
-
-    /** Time for which nobody asked for a check counts as rest, so that a nightly reload delays nothing. */
-    private void rest(Duration worked, Duration idled) throws InterruptedException {
-        Duration rest = worked.multipliedBy(REST_FACTOR).minus(idled);
-        if (rest.compareTo(NOTICEABLE_WAIT) > 0 && !toldOfWaiting) {
-            Thread.sleep(rest.minus(NOTICEABLE_WAIT));
-            rest = NOTICEABLE_WAIT;
-            if (freshness.isCheckWanted()) {
-                toldOfWaiting = true;
-                log.warn(
-                        "Checking {} for changes takes {} ms. Checks are kept to a tenth of the time, so FlowFiles wait up to"
-                                + " ten times that. {}",
-                        source.description(),
-                        worked.toMillis(),
-                        source.cheaperChecks());
-            }
-        }
-        Thread.sleep(rest);
     }
 
     @Override

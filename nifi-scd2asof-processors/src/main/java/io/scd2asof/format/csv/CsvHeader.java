@@ -1,6 +1,7 @@
 package io.scd2asof.format.csv;
 
 import io.scd2asof.format.Lines;
+import io.scd2asof.format.Transcoding;
 import io.scd2asof.value.Cells;
 import io.scd2asof.value.ColumnType;
 import io.scd2asof.value.DataException;
@@ -8,7 +9,6 @@ import io.scd2asof.value.Names;
 import io.scd2asof.value.Selection;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -23,12 +23,11 @@ import java.util.stream.IntStream;
 record CsvHeader(List<String> names, byte separator, int bomLength, int start, int end, int next, int titleLines) {
     private static final int LINES_SEARCHED = 20;
     private static final int MOST_COLUMNS = 100_000;
-    private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     /** The first of the top lines that, with one of the separators, holds the selected columns. */
     static CsvHeader find(CsvScanner scanner, String separators, Selection selection) throws IOException {
         scanner.refill(0);
-        int bomLength = Arrays.equals(scanner.window(), 0, BOM.length, BOM, 0, BOM.length) ? BOM.length : 0;
+        int bomLength = Transcoding.bomLength(scanner.window());
         List<String> wanted = selection.names();
         List<String> closest = List.of();
         int titleLines = 0;

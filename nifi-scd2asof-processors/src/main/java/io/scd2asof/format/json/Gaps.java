@@ -1,16 +1,16 @@
 package io.scd2asof.format.json;
 
+import io.scd2asof.format.Transcoding;
 import io.scd2asof.value.DataException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /**
  * Checks what lies between rows: white space, and an array's brackets and commas. Arrays may follow one another, as
  * merged FlowFiles do. Each step gives the next row's opening brace, or the content's end.
  */
 final class Gaps {
-    private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
     private static final int END = -1;
 
     private final Window window;
@@ -27,8 +27,7 @@ final class Gaps {
     }
 
     int first() throws IOException {
-        boolean marked = window.has(BOM.length - 1, 0) && Arrays.equals(window.bytes(), 0, 3, BOM, 0, 3);
-        at = marked ? BOM.length : 0;
+        at = window.has(0, 0) ? Transcoding.bomLength(window.bytes()) : 0;
         isArray = peek() == '[';
         return isArray ? nextArray() : nextObject();
     }

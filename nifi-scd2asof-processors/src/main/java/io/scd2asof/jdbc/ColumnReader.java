@@ -17,13 +17,13 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link SqlColumn#selected} gives, exactly and without the JVM's time zone. */
-interface ValueReader {
+interface ColumnReader {
     /** Adds the value at a position of the result's current row to the cells. */
     void read(ResultSet result, int position, Cells cells) throws SQLException;
 
-    static ValueReader of(Kind kind, Dialect dialect) {
+    static ColumnReader of(Kind kind, Dialect dialect) {
         if (dialect == Dialect.MARIADB && kind == Kind.DATE) {
-            return ValueReader::readMariaDbDate;
+            return ColumnReader::readMariaDbDate;
         }
         if (dialect == Dialect.MARIADB && (kind == Kind.TIMESTAMP || kind == Kind.INSTANT)) {
             TimeParser parser =
