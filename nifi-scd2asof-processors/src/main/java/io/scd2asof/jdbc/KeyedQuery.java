@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Keys} then decides, so the rows are those that a scan would find whatever the collation.
  */
 public final class KeyedQuery {
+    /** With no index each query is a pass over the table, and so many cost as much as having it all sent. */
+    private static final int PASSES_WORTH_A_SCAN = 3;
+
     private final Table table;
     private final List<SqlColumn> keyColumns;
     private final List<SqlColumn> selected;
@@ -94,7 +97,11 @@ public final class KeyedQuery {
                     kept = keepMatching(result, rows);
                 } else if (endKey < keys.size()) {
                     close();
-                    result = queryNextKeys();
+                    try {
+                        result = queryNextKeys();
+                    } catch (SQLException e) {
+                        throw new IOException(e.getMessage(), e);
+                    }
                 } else {
                     break;
                 }
@@ -102,8 +109,12 @@ public final class KeyedQuery {
             return kept;
         }
 
-        private @Nullable Rows queryNextKeys() throws IOException {
+        private @Nullable Rows queryNextKeys() throws SQLException {
             firstKey = endKey;
+            if (!form.isIndexed() && keys.size() > PASSES_WORTH_A_SCAN * form.keysPerQuery()) {
+                endKey = keys.size();
+                return form.scan(connection);
+            }
             endKey = Math.min(keys.size(), firstKey + form.keysPerQuery());
             List<KeyedSql.Probe> probes = new ArrayList<>();
             for (int id = firstKey; id < endKey; id++) {
@@ -112,15 +123,7 @@ public final class KeyedQuery {
                     probes.add(probe);
                 }
             }
-
-            if (probes.isEmpty()) {
-                return null;
-            }
-            try {
-                return form.run(connection, probes);
-            } catch (SQLException e) {
-                throw new IOException(e.getMessage(), e);
-            }
+            return probes.isEmpty() ? null : form.run(connection, probes);
         }
 
         /** Two keys that the collation holds equal fetch each other's rows; each keeps its own alone. */

@@ -114,9 +114,17 @@ final class KeyedSql {
         };
     }
 
+    /** Every row that meets the condition, with the columns that {@link #run} gives. */
+    Rows scan(Connection connection) throws SQLException {
+        return table.stream(connection, everyRow(), results);
+    }
+
+    private String everyRow() {
+        return select + ", NULL FROM " + table.name().sql() + " WHERE " + condition;
+    }
+
     private Rows filtered(Connection connection, String filter, List<Object> values) throws SQLException {
-        String query = select + ", NULL FROM " + table.name().sql() + " WHERE " + condition + " AND (" + filter + ")";
-        return ResultRows.query(connection, query, values, table.dialect(), results);
+        return ResultRows.query(connection, everyRow() + " AND (" + filter + ")", values, table.dialect(), results);
     }
 
     /** {@code a IN (...) AND b IN (...)}: one pass over a table that has no index. */

@@ -12,7 +12,7 @@ import org.apache.nifi.logging.ComponentLog;
 
 /** Caches nothing between tasks: a snapshot is a {@link KeyedReading}. */
 final class KeysOnDemand implements Snapshots {
-    private static final String NO_INDEX = "No index starts with a column of the business key, so each batch of facts"
+    private static final String NO_INDEX = "No index starts with a column of the business key, so each fetch of keys"
             + " reads the whole table. Create one on the Business Key Columns.";
 
     private final TableSpec table;

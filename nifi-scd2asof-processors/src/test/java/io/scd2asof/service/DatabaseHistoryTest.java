@@ -204,6 +204,8 @@ class DatabaseHistoryTest {
     void keysCompareByTheColumnsTypeWhateverTheCollation() {
         assertThat(keyed("VARCHAR(9)", "'a', 'A', 'b  ', '007', 'é'", "a A b \"b_\" 7 007 e é 😀"))
                 .isEqualTo("0 1 2 2 - 3 - 4 -");
+        assertThat(keyed("VARCHAR(9)", "'NULL', '{a}', 'it''s', 'x\"y', '?'", "NULL {a} it's x\"y ? a\\ null"))
+                .isEqualTo("0 1 2 3 4 - -");
         assertThat(keyed("CHAR(5)", "'a', 'A'", "a A aa toolongforit")).isEqualTo("0 1 - -");
         assertThat(keyed("INT", "7, -1, 0", "007 7.00 7.5 -1 -0 1e30 seven")).isEqualTo("0 0 - 1 2 - bad-key");
         assertThat(keyed("BIGINT", "9007199254740993", "9007199254740993 9007199254740992"))

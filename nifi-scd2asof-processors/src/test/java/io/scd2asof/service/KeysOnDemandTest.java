@@ -49,6 +49,18 @@ class KeysOnDemandTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Engine.class)
+    void aTableWithNoIndexGivesTheSameAnswers(Engine engine) {
+        Database database = filled(DatabaseServer.shared(engine).createDatabase());
+        database.execute("CREATE TABLE bare AS SELECT * FROM dim");
+        try (JoinFlow flow = flow(database).history("Table Name", "bare")) {
+            int[] keys = new Random(2).ints(9000, 0, KEYS + 500).toArray();
+            assertThat(flow.joined(facts(IntStream.of(keys)))).isEqualTo(joined(IntStream.of(keys)));
+            assertThat(flow.historyWarnings()).singleElement().asString().contains("No index");
+        }
+    }
+
     @Test
     void smallFlowFilesShareTheirQueries() {
         Database database = counting();

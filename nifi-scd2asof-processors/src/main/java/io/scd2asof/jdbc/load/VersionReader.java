@@ -104,10 +104,7 @@ final class VersionReader {
         if (keys != null
                 && (keys.size() <= FEW_KEYS
                         || (long) keys.size() * ROWS_PER_LOOKUP < Catalog.estimateRows(connection, layout.table))) {
-            KeyedQuery query = keyedQuery(layout, columns, condition);
-            if (keys.size() <= FEW_KEYS || query.isIndexed(connection)) {
-                return query.fetch(connection, keys);
-            }
+            return keyedQuery(layout, columns, condition).fetch(connection, keys);
         }
         return layout.table.scan(connection, columns, condition);
     }
