@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class RecordRows implements RowReader {
     /** Records take many times the memory of their bytes. */
     private static final int BATCH_BYTES = 256 << 10;
+    /** So few are still in the processor's cache when they are written. */
+    private static final int BATCH_RECORDS = 128;
 
     private final RecordFormat format;
     private final Map<String, String> attributes;
@@ -88,7 +90,7 @@ final class RecordRows implements RowReader {
         rowsBefore += batch.size();
         batch.clear();
         long bytesBefore = blame.bytesRead();
-        while (upcoming != null && batch.size() < BATCH && blame.bytesRead() - bytesBefore < BATCH_BYTES) {
+        while (upcoming != null && batch.size() < BATCH_RECORDS && blame.bytesRead() - bytesBefore < BATCH_BYTES) {
             batch.add(upcoming);
             upcoming = read();
         }
