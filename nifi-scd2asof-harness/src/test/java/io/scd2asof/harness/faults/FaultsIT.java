@@ -27,7 +27,7 @@ class FaultsIT extends InSmallNiFi {
     /** Over a megabyte, so that each task takes one FlowFile and two run at once. */
     private static final int MANY_FACTS = 60_000;
 
-    /** Several batches, each of which Keys On Demand fetches apart. */
+    /** Several batches, so that Keys On Demand fetches more than once. */
     private static final int FEW_FACTS = 5_000;
 
     @Test
@@ -70,7 +70,8 @@ class FaultsIT extends InSmallNiFi {
         try (DatabaseServer server = DatabaseServer.start(engine)) {
             Database database = server.createDatabase();
             Joins cached = rig.joins(TableDimension.plain(database, KEYS, WHOLE), FEW_FACTS);
-            Joins onDemand = rig.joins(TableDimension.plain(database, KEYS, ON_DEMAND), 4 * FEW_FACTS);
+            // A key for each fact, or the backlog would be done with a few queries before the server stops.
+            Joins onDemand = rig.joins(TableDimension.plain(database, MANY_FACTS, ON_DEMAND), MANY_FACTS);
             Loads loads = rig.loads(database).lingering();
 
             Soak.repeat(engine + " restarted", Soak.times(1, 10), () -> {
