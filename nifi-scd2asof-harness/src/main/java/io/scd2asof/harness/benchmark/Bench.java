@@ -21,7 +21,6 @@ final class Bench implements AutoCloseable {
     static final int MILLION = 1_000_000;
 
     private static final String HEAP = "4g";
-
     private static final double WARM_SECONDS = 5;
 
     private final Path folder;

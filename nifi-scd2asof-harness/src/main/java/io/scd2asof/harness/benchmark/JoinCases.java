@@ -108,6 +108,8 @@ final class JoinCases {
             join.stop();
             Rounds.Pair seconds = bench.profiled(() ->
                     bench.rounds().alternate(() -> withTasks(join, workload, 2), () -> withTasks(join, workload, 1)));
+            // The last turn may have been the one task's.
+            withTasks(join, workload, 2);
             workload.asOfAnswer().check("JoinSCD2AsOf", CSV, join.flowFiles().subList(0, 1));
             double rows = (double) QUEUED * workload.factCount();
             return List.of(new Comparison(

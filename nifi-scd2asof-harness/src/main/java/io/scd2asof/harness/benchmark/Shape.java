@@ -14,7 +14,6 @@ import java.util.UUID;
 /** The reference workload, and variations that each change one thing about it. */
 enum Shape {
     REFERENCE("The reference"),
-
     NUMERIC_KEY("Numeric keys") {
         @Override
         List<String> key(int number) {
