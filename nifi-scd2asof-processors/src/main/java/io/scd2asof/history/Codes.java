@@ -34,7 +34,6 @@ final class Codes {
     static void pack(List<ColumnBuilder> columns, int[] rowOfVersion) {
         int fitting = Integer.MAX_VALUE / Integer.BYTES / (rowOfVersion.length + Bytes.SLACK);
         int neighbours = Math.min(fitting, MOST_NEIGHBOURS);
-
         for (int first = 0; first < columns.size(); first += neighbours) {
             List<ColumnBuilder> group = columns.subList(first, Math.min(columns.size(), first + neighbours));
             int[] widths =

@@ -124,7 +124,6 @@ final class HistoryRows {
     /** The finished columns, in the order of the index. */
     List<Column> buildColumns(int[] rowOfVersion) {
         // Keys and bounds are seldom carried, so their codes are kept out from between the others'.
-
         columns.stream()
                 .filter(column -> column.isCoded(rowOfVersion.length))
                 .collect(Collectors.partitioningBy(this::isKeyOrBound))

@@ -58,9 +58,7 @@ public final class ResultRows implements Rows {
             throws SQLException {
         PreparedStatement statement = connection.prepareStatement(query);
         Execution bound = () -> {
-            for (int i = 0; i < values.size(); i++) {
-                statement.setObject(i + 1, values.get(i));
-            }
+            Sql.bind(statement, values);
             return statement.executeQuery();
         };
         return open(connection, statement, bound, dialect, columns);

@@ -75,7 +75,7 @@ public record SqlColumn(String name, ColumnType type, int jdbcType, String typeN
         return switch (type.kind()) {
             case TIMESTAMP, TIME -> "CAST(" + quotedName + " AS CHAR)";
             case INSTANT -> "NULLIF(UNIX_TIMESTAMP(" + quotedName + "), 0)";
-            // As a number, a date costs the driver a third as much.
+            // The driver reads a number faster than a date.
             case INT, DATE -> quotedName + " + 0";
             // A FLOAT is sent with six digits, which is fewer than it has.
             case FLOAT -> quotedName + " + 0E0";

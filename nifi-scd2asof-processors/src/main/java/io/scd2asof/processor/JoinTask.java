@@ -71,7 +71,6 @@ final class JoinTask {
         Outcome outcome;
         try {
             outcome = write(input, joined, unmatched, scout);
-
         } catch (IOException | RuntimeException e) {
             FlowFiles.leaveToNiFi(e);
             scout.leave(input);

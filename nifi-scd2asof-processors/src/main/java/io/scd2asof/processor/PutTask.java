@@ -66,7 +66,6 @@ final class PutTask {
         LoadResult result;
         try {
             result = load();
-
         } catch (SQLException e) {
             if (SqlFaults.isPassing(e)) {
                 throw new Postponed(e);

@@ -37,7 +37,7 @@ public final class DatabaseSCD2HistoryService extends AbstractHistoryService {
     enum Strategy implements Choice {
         @Means("Keeps the history in memory, and reads it again when it changes. The fastest.")
         WHOLE_HISTORY,
-        @Means("Keeps nothing, and fetches the keys of each batch of facts. For a history that is larger than"
+        @Means("Keeps nothing, and fetches the facts' keys as they come. For a history that is larger than"
                 + " memory or changes all the time. It needs an index on the key.")
         KEYS_ON_DEMAND
     }

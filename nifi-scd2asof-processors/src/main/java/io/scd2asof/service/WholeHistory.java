@@ -32,7 +32,6 @@ final class WholeHistory implements Snapshots {
     // The loading thread's own.
     private @Nullable Refusal refusal;
     private boolean lastCheckReloaded;
-
     private String toldOfFaults = "";
 
     WholeHistory(HistorySource source, HistorySpec spec, CacheLimits limits, ComponentLog log) {

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Copies each row's bytes, and puts the added fields before its line end. */
 final class CsvWriter implements RowWriter {
@@ -20,8 +21,10 @@ final class CsvWriter implements RowWriter {
     private final byte separator;
     private final int titleLines;
     private final Cells[] added;
-    private final Cells[] printed;
-    private final Cells[] quoted;
+    /** Room for a column as text and in quotes, made on first use since most FlowFiles need neither. */
+    private final @Nullable Cells[] printed;
+
+    private final @Nullable Cells[] quoted;
     private final Cells[] fields;
     private final OutputStream out;
     private final Bytes buffer = new Bytes(256);
@@ -32,19 +35,13 @@ final class CsvWriter implements RowWriter {
         this.separator = header.separator();
         this.titleLines = header.titleLines();
         this.added = added.toArray(Cells[]::new);
-        this.printed = spareCells(added);
-        this.quoted = spareCells(added);
+        this.printed = new Cells[added.size()];
+        this.quoted = new Cells[added.size()];
         this.fields = new Cells[added.size()];
         this.out = out;
         if (!header.names().isEmpty()) {
             writeHeader(header);
         }
-    }
-
-    private static Cells[] spareCells(List<Cells> columns) {
-        return columns.stream()
-                .map(column -> new Cells(column.name(), ColumnType.TEXT))
-                .toArray(Cells[]::new);
     }
 
     private void writeHeader(CsvHeader header) {
@@ -109,15 +106,24 @@ final class CsvWriter implements RowWriter {
     /** An added column's cells as CSV spells them. */
     private Cells asFields(int column) {
         Cells cells = added[column];
-        Cells text = cells.hasStamps() ? cells.asText(printed[column]) : cells;
+        Cells text = cells.hasStamps() ? cells.asText(spare(printed, column)) : cells;
         if (!needsQuotes(text.array(), 0, text.start(text.size()))) {
             return text;
         }
-        Cells spare = quoted[column];
+        Cells spare = spare(quoted, column);
         spare.clear();
         for (int row = 0; row < text.size(); row++) {
             appendText(text.array(), text.start(row), text.end(row), spare.openText());
             spare.endText();
+        }
+        return spare;
+    }
+
+    private Cells spare(@Nullable Cells[] spares, int column) {
+        Cells spare = spares[column];
+        if (spare == null) {
+            spare = new Cells(added[column].name(), ColumnType.TEXT);
+            spares[column] = spare;
         }
         return spare;
     }

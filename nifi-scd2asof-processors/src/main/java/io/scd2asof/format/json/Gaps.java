@@ -10,7 +10,6 @@ import java.nio.charset.StandardCharsets;
  * merged FlowFiles do. Each step gives the next row's opening brace, or the content's end.
  */
 final class Gaps {
-
     private static final int END = -1;
 
     private final Window window;

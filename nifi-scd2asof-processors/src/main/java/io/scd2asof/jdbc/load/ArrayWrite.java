@@ -48,9 +48,7 @@ final class ArrayWrite {
         }
         try (PreparedStatement statement = connection.prepareStatement(write.matched.isEmpty() ? insert() : update())) {
             statement.setQueryTimeout(Sql.TIMEOUT_SECONDS);
-            for (int i = 0; i < parameters.size(); i++) {
-                statement.setObject(i + 1, parameters.get(i));
-            }
+            Sql.bind(statement, parameters);
             return statement.executeUpdate() == to - from;
         }
     }

@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 
 /** A {@link BulkWrite} as a JDBC batch, which writes its rows one by one and in order, or as updates of listed rows. */
 final class BatchWrite {
-
     private final BulkWrite write;
     private final Layout layout;
     private final boolean mariaDb;

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * written, so padding, spelling and rounding never make a false version. For one thread.
  */
 final class StoredForm {
-
     private static final String WOULD_ROUND = "would be rounded by the table, and a key must be exact";
 
     private final TargetColumn column;
